@@ -1,0 +1,3 @@
+"""Keeps Claude Code's MEMORY.md small enough to load whole."""
+
+__version__ = "1.0.0"

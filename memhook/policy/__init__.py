@@ -1,0 +1,1 @@
+"""What stays and what goes. Nothing in this package touches a file or a clock."""

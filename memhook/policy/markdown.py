@@ -1,0 +1,127 @@
+"""Tells what each line of a Markdown file is."""
+
+from __future__ import annotations
+
+BLANK = "blank"
+HEADING = "heading"
+RULE = "rule"
+BULLET = "bullet"
+STEP = "step"  # an item of a numbered list
+TABLE = "table"  # a table's header row
+ROW = "row"
+FENCE = "fence"  # the line that opens one
+TEXT = "text"
+POINTER = "pointer"
+INSIDE = "inside"  # belongs to the line above and is never structure
+
+_HTML_CLOSERS = {"<!--": "-->", "<details": "</details>"}
+
+
+def line_kinds(lines: list[str]) -> list[str]:
+    kinds: list[str] = []
+    unclosed: list[str] = []  # closers known to be absent, so that no search is repeated
+    while len(kinds) < len(lines):
+        at = len(kinds)
+        text = lines[at].lstrip()
+        kind = _kind_alone(text)
+        if kind == HEADING and indent_of(lines[at]) > 3:
+            kind = TEXT
+        closer = _closer_for(text, kind)
+        end = _closing_line(lines, at, closer, unclosed) if closer else None
+        if end is not None:
+            kind = FENCE if kind == TEXT and closer != "-->" else kind
+        elif kind == TEXT:
+            kind, end = _kind_in_context(lines, at, kinds)
+        kinds.append(kind)
+        if end is not None:
+            kinds += [INSIDE] * (end - at)
+    return kinds
+
+
+def indent_of(line: str) -> int:
+    return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
+
+
+def heading_level(line: str) -> int:
+    """The number of leading `#`; an underlined heading has none."""
+    text = line.lstrip()
+    return len(text) - len(text.lstrip("#"))
+
+
+def is_rule(line: str) -> bool:
+    marks = line.replace(" ", "")
+    return len(marks) >= 3 and marks[0] in "-*_" and not marks.strip(marks[0])
+
+
+def wording(texts: list[str]) -> list[str]:
+    """The lines that say something."""
+    return [text for text in texts if text and not is_rule(text)]
+
+
+def without_marker(line: str) -> str:
+    """The text of a heading, list item, row or quote."""
+    text = line.lstrip()
+    if _kind_alone(text) in (HEADING, BULLET, STEP):
+        return "".join(text.split(None, 1)[1:])
+    return text.lstrip(">| ")
+
+
+def _kind_alone(text: str) -> str:
+    if not text:
+        return BLANK
+    first = text[0]
+    if first in "-*_" and text[-1] == first and is_rule(text):
+        return RULE
+    if first in "-*+•" and text[1:2] in " \t":
+        return BULLET
+    if first == "#" and heading_level(text) <= 6 and text.lstrip("#")[:1] in " \t":
+        return HEADING
+    if first.isdigit():
+        after_number = text[:12].lstrip("0123456789")
+        if after_number[:2] in (". ", ") ", ".\t"):
+            return STEP
+    return TEXT
+
+
+def _closer_for(text: str, kind: str) -> str | None:
+    """What would end the fence or the HTML block that `text` opens."""
+    if kind in (BULLET, STEP) and ("```" in text or "~~~" in text):
+        text = without_marker(text)
+    if text.startswith(("```", "~~~")):
+        info = text.lstrip(text[0])
+        return None if text[0] == "`" and "`" in info else text[: len(text) - len(info)]
+    if text.startswith("<"):
+        for opener, closer in _HTML_CLOSERS.items():
+            if text.startswith(opener) and closer not in text:
+                return closer
+    return None
+
+
+def _closing_line(lines: list[str], at: int, closer: str, unclosed: list[str]) -> int | None:
+    """A fence that never closes is plain text: one stray line must not swallow the whole file."""
+    if closer.startswith(tuple(unclosed)):
+        return None
+    is_fence = closer[0] in "`~"
+    for end in range(at + 1, len(lines)):
+        if closer in lines[end] and not (is_fence and lines[end].strip().strip(closer[0])):
+            return end
+    unclosed.append(closer)
+    return None
+
+
+def _kind_in_context(lines: list[str], at: int, kinds: list[str]) -> tuple[str, int | None]:
+    """The kind of a line of text that its neighbours decide, and the last line that it takes."""
+    line, below = lines[at], "".join(lines[at + 1 : at + 2])
+    above = kinds[-1] if kinds else BLANK
+    if "|" in line:
+        if "|" in below and "-" in below and not below.strip("|-: "):
+            return TABLE, at + 1
+        in_table = above == ROW or kinds[-2:] == [TABLE, INSIDE]
+        if in_table or (above in (BLANK, HEADING) and line[0] == line[-1] == "|"):
+            return ROW, None
+    if above == BLANK and len(below) >= 3 and not indent_of(line):
+        # Notes are often parted by a bare `---`, so only a short phrase counts as underlined.
+        is_phrase = len(line) <= 60 and line[-1].isalnum()
+        if not below.strip("=") or (is_phrase and not below.strip("-")):
+            return HEADING, at + 1
+    return TEXT, None

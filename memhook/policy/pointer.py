@@ -1,0 +1,66 @@
+"""The one line that tells the model where the moved entries are."""
+
+from __future__ import annotations
+
+import re
+
+from memhook.policy import words
+from memhook.policy.markdown import without_marker
+
+OVERFLOW = "MEMORY-overflow.md"
+OPENING = "> memhook moved "
+_ENDING = f"[{OVERFLOW}]({OVERFLOW}); grep it for anything that seems to be missing."
+MOST_BYTES = 240
+MOST_TOPICS = 6
+_LONGEST_REWORDING = 400
+_UNTOPICAL = {*words.COMMON.split(), *words.MONTHS, "project", "reference", "feedback", "notes"}
+_WORD = re.compile(r"\w+")
+
+
+def compose(count: int, topics: dict[str, int]) -> str:
+    def line(names: list[str]) -> str:
+        about = f" (on {', '.join(names)})" if names else ""
+        return f"{OPENING}{count} {'entry' if count == 1 else 'entries'}{about} to {_ENDING}"
+
+    names = list(commonest(topics, MOST_TOPICS))
+    while len(line(names).encode()) + len(b"\r\n") > MOST_BYTES:
+        names.pop()
+    return line(names)
+
+
+def is_own(line: str) -> bool:
+    return line.startswith(OPENING) and line.endswith(_ENDING)
+
+
+def count_in(line: str) -> int | None:
+    """How many entries a pointer counts, unless it has been reworded."""
+    number = line.removeprefix(OPENING).partition(" ")[0]
+    return int(number) if line.startswith(OPENING) and number.isdecimal() else None
+
+
+def is_pointer(line: str, near_top: bool) -> bool:
+    """The model may reword the line, but a note that merely mentions the overflow is an entry."""
+    if OVERFLOW not in line or len(line) > _LONGEST_REWORDING or line[0].isspace():
+        return False
+    if any(pin in line.lower() for pin in words.PINS):
+        return False
+    links = line.count("](")
+    if links:
+        return links == 1 and f"{OVERFLOW})" in line
+    return near_top and line[0] not in "-*+"
+
+
+def topics_of(section_name: str, opening: str) -> list[str]:
+    """The heading above an entry, and the words that open it. Letters only, so never markup."""
+    phrase = " ".join(_letter_words(section_name.partition("(")[0])[:3])
+    title = without_marker(opening)[:80].partition("](")[0]
+    own = [w.lower() for w in _letter_words(title) if len(w) > 3 or not w.isascii()]
+    return [t for t in dict.fromkeys([phrase, *own[:5]]) if t and t.lower() not in _UNTOPICAL]
+
+
+def commonest(topics: dict[str, int], most: int) -> dict[str, int]:
+    return {name: topics[name] for name in sorted(topics, key=lambda name: -topics[name])[:most]}
+
+
+def _letter_words(text: str) -> list[str]:
+    return [word for word in _WORD.findall(text[:80]) if word.isalpha() and len(word) <= 20]

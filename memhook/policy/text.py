@@ -1,0 +1,62 @@
+"""Lines as bytes, which are what moves, and as text, which is what gets compared."""
+
+from __future__ import annotations
+
+import io
+import unicodedata
+
+from memhook.startup import digest
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+BOM = b"\xef\xbb\xbf"
+
+
+def split_lines(data: bytes) -> list[bytes]:
+    """Lines end at LF alone, and keep their terminators."""
+    return io.BytesIO(data).readlines()
+
+
+def join_lines(lines: list[bytes], newline: bytes) -> bytes:
+    """A line that once ended a file gets a terminator if another now follows it."""
+    closed = [line if line.endswith(b"\n") else line + newline for line in lines[:-1]]
+    return b"".join(closed + lines[-1:])
+
+
+def newline_of(data: bytes) -> bytes:
+    return b"\r\n" if 2 * data.count(b"\r\n") > data.count(b"\n") else b"\n"
+
+
+def plain_lines(data: bytes) -> list[str]:
+    """One string a line, with composed accents and no trailing white space."""
+    lines = unicodedata.normalize("NFC", data.decode("utf-8", "surrogateescape")).split("\n")
+    if not lines[-1]:
+        lines.pop()
+    return [line.rstrip() for line in lines]
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def fingerprint(lines: Iterable[str], digits: int = 16) -> str:
+    return digest(encode("\n".join(lines)), digits)
+
+
+def line_marks(texts: list[str]) -> list[str]:
+    """Short hashes by which a trim remembers the lines that it kept, without copying them."""
+    return [digest(encode(text), 6) for text in texts]
+
+
+def utf16_length(text: str) -> int:
+    """The length that the client, a JavaScript program, sees."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def printable(text: str) -> str:
+    """One line that can neither move a terminal's cursor nor fail to encode."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
