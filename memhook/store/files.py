@@ -1,0 +1,128 @@
+"""Reads and writes that neither block on a FIFO nor follow a link by accident."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+from memhook.errors import Refusal
+
+MIB = 2**20
+_ALWAYS = getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
+_NO_FOLLOW = getattr(os, "O_NOFOLLOW", 0)
+
+
+def open_regular(path: str, flags: int, mode: int = 0o600, follow: bool = False) -> tuple[int, int]:
+    """A descriptor, and the file's size."""
+    if not follow and os.path.islink(path):
+        raise Refusal(f"{path} is a link, and memhook does not follow links to its own files")
+    descriptor = os.open(path, flags | _ALWAYS | (0 if follow else _NO_FOLLOW), mode)
+    status = os.fstat(descriptor)
+    if not stat.S_ISREG(status.st_mode):
+        os.close(descriptor)
+        raise Refusal(f"{path} is not a regular file")
+    return descriptor, status.st_size
+
+
+def read(path: str, limit: int | None = None, follow: bool = False) -> bytes | None:
+    """The file's bytes, or None if there is no such file."""
+    try:
+        descriptor, size = open_regular(path, os.O_RDONLY, follow=follow)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    with open(descriptor, "rb", buffering=0) as file:
+        if limit is not None and size > limit:
+            raise Refusal(f"{path} is {size:,} bytes, past memhook's limit of {limit // MIB} MiB")
+        return file.readall()
+
+
+def refuse_utf16(path: str, data: bytes) -> None:
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise Refusal(f"{path} is UTF-16 and was left untouched; save it as UTF-8")
+
+
+def read_part(path: str, start: int, length: int) -> bytes:
+    descriptor, _ = open_regular(path, os.O_RDONLY)
+    try:
+        os.lseek(descriptor, start, os.SEEK_SET)
+        return os.read(descriptor, length)
+    finally:
+        os.close(descriptor)
+
+
+def create(path: str, data: bytes, like: os.stat_result | None = None) -> None:
+    """Writes a new file. One that stands in for another gets its mode and owner, and is synced."""
+    remove(path)
+    descriptor, _ = open_regular(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL)
+    try:
+        _write_all(descriptor, data)
+        if like is not None:
+            _copy_access(descriptor, like)
+            os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def replace(path: str, data: bytes, staged: str, like: os.stat_result | None = None) -> None:
+    """Replaces a file in one step, by way of the name `staged`."""
+    create(staged, data, like)
+    os.replace(staged, path)
+
+
+def append(path: str, data: bytes, like: os.stat_result | None = None, sync: bool = True) -> None:
+    """Adds to a file. If that is new, it gets the mode and owner of `like`."""
+    flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND
+    descriptor, size = open_regular(path, flags, 0o600 if like else 0o666)
+    try:
+        if like and not size:
+            _copy_access(descriptor, like)
+        _write_all(descriptor, data)
+        if sync:
+            os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+    if sync and not size:
+        sync_folder(os.path.dirname(path))
+
+
+def remove(path: str) -> None:
+    try:
+        os.unlink(path)
+    except FileNotFoundError:
+        pass
+
+
+def sync_folder(folder: str) -> None:
+    if os.name == "posix":  # Windows cannot open a folder
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def names_in(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def is_inside(path: str, folder: str) -> bool:
+    """Compares names only. To follow links, pass real paths."""
+    inner, outer = (os.path.join(os.path.normcase(name), "") for name in (path, folder))
+    return inner.startswith(outer)
+
+
+def _write_all(descriptor: int, data: bytes) -> None:
+    while data:
+        data = data[os.write(descriptor, data) :]
+
+
+def _copy_access(descriptor: int, like: os.stat_result) -> None:
+    if os.name == "posix":
+        try:
+            os.fchown(descriptor, like.st_uid, like.st_gid)
+        except PermissionError:
+            pass  # only root may give a file away
+        os.fchmod(descriptor, stat.S_IMODE(like.st_mode))

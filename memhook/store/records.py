@@ -1,0 +1,106 @@
+"""One record of the overflow, to bytes and back. docs/overflow.md describes the format."""
+
+from __future__ import annotations
+
+import json
+
+from memhook.policy.text import printable, split_lines
+from memhook.startup import digest
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+MARKER = b"<!-- memhook "
+TOKEN_DIGITS = 8
+_CLOSE = b" -->"
+
+
+class Record:
+    def __init__(self, kind: str, fields: dict[str, Any], caption: str = "") -> None:
+        self.kind = kind
+        self.fields = fields
+        self.caption = caption
+        self.text: bytes | None = None  # None if it has none, or refers to an earlier record's
+        self.intact = True
+        self.start = self.end = 0  # its bytes in the overflow, once read from there
+
+    def holding(self, lines: list[bytes]) -> Record:
+        self.text = b"".join(lines)
+        self.fields.update(sum=text_checksum(self.text), ends=_line_ends(lines))
+        return self
+
+    def lines(self, text: bytes) -> list[bytes]:
+        """The lines of `text` with the ends that they had in MEMORY.md."""
+        bodies = iter(_bodies(text))
+        return [
+            next(bodies, b"") + end.encode() for count, end in self.fields["ends"] for _ in range(count)
+        ]
+
+    def encode(self, token: str) -> bytes:
+        fields = json.dumps(self.fields).replace(">", "\\u003e")
+        claim = f"{self.kind} {fields}".encode()
+        parts = [b"%s%s %s %s%s\n" % (MARKER, token.encode(), claim, _check(claim), _CLOSE)]
+        if self.caption:
+            parts.append(printable(self.caption).replace("<", "&lt;").encode() + b"\n")
+        if self.text is not None:
+            fence = _fence_around(self.text)
+            parts += [fence, self.text, b"" if self.text.endswith(b"\n") else b"\n", fence]
+        return b"".join(parts) + b"\n"
+
+
+def decode(data: bytes, start: int, end: int) -> Record:
+    """The record whose marker is at `start`. It is returned even if damaged, to be reported."""
+    marker, _, rest = data[start:end].partition(b"\n")
+    claim, _, check = marker[len(MARKER) + TOKEN_DIGITS + 1 :].rstrip().removesuffix(_CLOSE).rpartition(b" ")
+    kind, _, fields = claim.partition(b" ")
+    record = Record(kind.decode("ascii", "replace"), {})
+    record.start, record.end, record.intact = start, end, check == _check(claim)
+    if record.intact:
+        record.fields = json.loads(fields)
+    if "sum" in record.fields and not record.fields.get("stored_above"):
+        lines = split_lines(rest)
+        opening, closing = fenced(lines)
+        if opening is not None and closing is not None:
+            record.text = b"".join(lines[opening + 1 : closing])
+        record.intact = record.text is not None and text_checksum(record.text) == record.fields["sum"]
+    return record
+
+
+def fenced(lines: list[bytes]) -> tuple[int | None, int | None]:
+    """Where the fence under a marker opens and closes."""
+    opening = next((at for at, line in enumerate(lines[:3]) if line.startswith(b"```")), None)
+    if opening is None:
+        return None, None
+    fence = lines[opening].rstrip()
+    below = range(opening + 1, len(lines))
+    return opening, next((at for at in below if lines[at].rstrip() == fence), None)
+
+
+def text_checksum(text: bytes) -> str:
+    """Ignores line ends, which git converts, and empty lines at the end, which `ends` counts."""
+    return digest(b"\n".join(_bodies(text)).rstrip(b"\n"))
+
+
+def _bodies(text: bytes) -> list[bytes]:
+    return [line.rstrip(b"\r") for line in text.split(b"\n")]
+
+
+def _check(claim: bytes) -> bytes:
+    return digest(claim, 8).encode()
+
+
+def _line_ends(lines: list[bytes]) -> list[tuple[int, str]]:
+    runs: list[tuple[int, str]] = []
+    for line in lines:
+        end = line[len(line.rstrip(b"\r\n")) :].decode()
+        count = runs.pop()[0] if runs and runs[-1][1] == end else 0
+        runs.append((count + 1, end))
+    return runs
+
+
+def _fence_around(text: bytes) -> bytes:
+    fence = b"```"
+    while fence in text:
+        fence *= 2
+    return fence + b"\n"
