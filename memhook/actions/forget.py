@@ -1,0 +1,41 @@
+"""Erases entries from every file that memhook wrote."""
+
+from __future__ import annotations
+
+import os
+
+from memhook.actions.repoint import repointed, reworded_pointer
+from memhook.policy.alignment import Finder
+from memhook.policy.text import plain_lines
+from memhook.store import files, state
+from memhook.store.editor import Editor
+from memhook.store.erasure import Erasure
+from memhook.store.operations import FORGET
+from memhook.store.overflow import Overflow
+from memhook.store.records import Record
+from memhook.store.rescue import discard_displaced
+from memhook.store.swap import replace_patiently
+
+
+def forget(editor: Editor, full_ids: list[str]) -> bool:
+    """Returns whether MEMORY.md, which is the user's to edit, still holds any of the text."""
+    return editor.edit(lambda data: _forget(editor, data, full_ids))
+
+
+def _forget(editor: Editor, data: bytes, full_ids: list[str]) -> bool:
+    memory, overflow = editor.memory, Overflow(editor.memory)
+    erasure = Erasure(overflow, full_ids)
+    history = overflow.history()
+    topics = erasure.other_topics(history.topics)
+    editor.swap(data, repointed(data, len(history.moved - erasure.ids), topics, memory.settings))
+    discard_displaced(memory)
+    files.remove(memory.work_file(state.INDEX))
+
+    # The overflow goes last: until then, running this again still knows what to erase.
+    kept = [record for record in reworded_pointer(data) if erasure.scrub(record)]
+    log = overflow.addition(Record(FORGET, {"ids": " ".join(sorted(erasure.ids))}), kept)
+    staged = f"{memory.overflow}.new"
+    files.create(staged, erasure.rewritten() + log, like=os.stat(memory.overflow))
+    replace_patiently(staged, memory.overflow)
+    files.sync_folder(memory.folder)
+    return any(map(Finder(plain_lines(data)).holds, erasure.passages))
