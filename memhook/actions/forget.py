@@ -17,7 +17,7 @@ from memhook.store.rescue import discard_displaced
 from memhook.store.swap import replace_patiently
 
 
-def forget(editor: Editor, full_ids: list[str]) -> bool:
+def forget_entries(editor: Editor, full_ids: list[str]) -> bool:
     """Returns whether MEMORY.md, which is the user's to edit, still holds any of the text."""
     return editor.edit(lambda data: _forget(editor, data, full_ids))
 
@@ -28,6 +28,9 @@ def _forget(editor: Editor, data: bytes, full_ids: list[str]) -> bool:
     history = overflow.history()
     topics = erasure.other_topics(history.topics)
     editor.swap(data, repointed(data, len(history.moved - erasure.ids), topics, memory.settings))
+    if editor.rescued:  # that added to the overflow
+        overflow = Overflow(memory)
+        erasure = Erasure(overflow, full_ids)
     discard_displaced(memory)
     files.remove(memory.work_file(state.INDEX))
 

@@ -21,4 +21,6 @@ def reworded_pointer(data: bytes) -> list[Record]:
     page = Page(data)
     if page.pointer is None or pointer.is_own(page.texts[page.pointer]):
         return []
-    return [Record(POINTER, {}, "The pointer line as it stood:").holding([page.lines[page.pointer]])]
+    return [
+        Record(POINTER, {}, "The pointer line as it stood:").holding([page.lines[page.pointer]])
+    ]

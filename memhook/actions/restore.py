@@ -5,10 +5,10 @@ from __future__ import annotations
 from memhook.actions.repoint import repointed, reworded_pointer
 from memhook.errors import Refusal
 from memhook.policy.departure import Departure, Piece
-from memhook.policy.entries import ID_DIGITS
 from memhook.policy.history import restore_mark
 from memhook.policy.page import Page
 from memhook.policy.restoring import restored
+from memhook.policy.text import ID_DIGITS
 from memhook.store.departures import departure_of
 from memhook.store.editor import Editor
 from memhook.store.operations import RESTORE
@@ -16,7 +16,7 @@ from memhook.store.overflow import Overflow
 from memhook.store.records import Record
 
 
-def restore(editor: Editor, full_ids: list[str]) -> list[str]:
+def restore_entries(editor: Editor, full_ids: list[str]) -> list[str]:
     """Returns the full ids of the entries that were not in the file already."""
     return editor.edit(lambda data: _restore(editor, data, full_ids))
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from memhook.actions.repoint import repointed, reworded_pointer
 from memhook.errors import Refusal
 from memhook.policy.departure import Piece
-from memhook.policy.entries import ID_DIGITS
 from memhook.policy.page import Page
+from memhook.policy.text import ID_DIGITS
 from memhook.policy.undoing import undone
 from memhook.startup import digest
 from memhook.store import state
@@ -24,7 +24,7 @@ class Undo:
         self.damaged = damaged  # the ids of entries whose records could not be trusted
 
 
-def undo(editor: Editor) -> Undo:
+def undo_last_trim(editor: Editor) -> Undo:
     return editor.edit(lambda data: _undo(editor, data))
 
 
@@ -52,7 +52,9 @@ def _undo(editor: Editor, data: bytes) -> Undo:
     return Undo(trim.fields.get("time", ""), entries, damaged)
 
 
-def _reversed(overflow: Overflow, trim: Operation, data: bytes) -> tuple[bytes, list[Piece], list[str]]:
+def _reversed(
+    overflow: Overflow, trim: Operation, data: bytes
+) -> tuple[bytes, list[Piece], list[str]]:
     departure = departure_of(overflow, trim)
     settled = {full_id for op in overflow.since(trim, RESTORE, FORGET) for full_id in op.ids}
     readable = {piece.full_id for piece in departure.pieces} | settled

@@ -7,10 +7,9 @@ import os
 from memhook.actions.archive import check_archive
 from memhook.policy import pointer
 from memhook.policy.alignment import Finder
-from memhook.policy.entries import ID_DIGITS
 from memhook.policy.links import linked_files
 from memhook.policy.page import Page
-from memhook.policy.text import plain_lines
+from memhook.policy.text import ID_DIGITS, plain_lines
 from memhook.store import files
 from memhook.store.departures import departure_of
 from memhook.store.memory import Memory
@@ -25,7 +24,7 @@ if TYPE_CHECKING:
     from memhook.contracts import Verification
 
 
-def verify(memory: Memory) -> Verification:
+def verify_memory(memory: Memory) -> Verification:
     page = Page(memory.read() if os.path.lexists(memory.path) else b"")
     overflow = Overflow(memory)
     archive = check_archive(memory.folder)
@@ -53,7 +52,11 @@ def _damage(overflow: Overflow, page: Page) -> Iterator[str]:
             yield f"{at(operation.start)}: the first or last line of this operation was changed"
         for record in operation.records:
             if overflow.lines_of(record) is None:
-                name = f"entry {record.fields['id'][:ID_DIGITS]}" if "id" in record.fields else "a record"
+                name = (
+                    f"entry {record.fields['id'][:ID_DIGITS]}"
+                    if "id" in record.fields
+                    else "a record"
+                )
                 yield f"{at(record.start)}: {name} does not match its checksum"
         if len(operation.records) < operation.fields.get("records", 0):
             yield f"{at(operation.start)}: records are missing from this trim"

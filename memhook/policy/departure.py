@@ -43,7 +43,10 @@ class Departure:
         gained = Counter(line_marks(page.texts)) - Counter(self.kept)
         back = set()
         for piece in sorted(self.pieces, key=lambda piece: -len(piece.wording)):
-            if finder.holds(piece.wording) and gained[line_marks([finder.rarest(piece.wording)])[0]] > 0:
+            if (
+                finder.holds(piece.wording)
+                and gained[line_marks([finder.rarest(piece.wording)])[0]] > 0
+            ):
                 gained.subtract(line_marks(piece.wording))
                 back.add(piece)
         for above, piece in zip(self.pieces, self.pieces[1:]):
@@ -74,4 +77,6 @@ class Places:
         self.of = {piece: max(gaps[gap], page.under_title) for piece, gap in gap_of.items()}
         self.known_lines = alignment.matched
         self.below_returned = {gaps[end] for end in ends}
-        self.pointer = alignment.new_line.get(pointer_at, page.pointer) if pointer_at is not None else None
+        self.pointer = (
+            alignment.new_line.get(pointer_at, page.pointer) if pointer_at is not None else None
+        )

@@ -8,11 +8,10 @@ from memhook.policy.links import has_link, linked_files
 from memhook.policy.markdown import HEADING, POINTER, RULE, TEXT, without_marker, wording
 from memhook.policy.page import Page
 from memhook.policy.sections import Section, section_tree
-from memhook.policy.text import fingerprint
+from memhook.policy.text import ID_DIGITS, fingerprint
 
 MOST_LINES_WITH_SUBHEADINGS = 40
 FEWEST_INDEX_ITEMS = 3
-ID_DIGITS = 8
 SECTION_NAME_CHARACTERS = 80
 
 

@@ -73,7 +73,9 @@ def make_plan(
         if remainder.size.exceeds(cliff):
             remainder.drain(free(ORDINARY, VALUED), cliff.scaled(ratio))
         if force or settings.floor == "yield":
-            remainder.drain([c.entry for c in ranking if c.tier != FIXED], budget if force else cliff)
+            remainder.drain(
+                [c.entry for c in ranking if c.tier != FIXED], budget if force else cliff
+            )
         if not _is_better(remainder.size, before, settings):
             remainder = whole_file()
 

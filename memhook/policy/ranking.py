@@ -55,7 +55,12 @@ def rank(
     _pin(candidates[::-1], settings)
     return sorted(
         candidates,
-        key=lambda c: (c.tier, LEAST_VALUE_FIRST.index(c.value), bool(c.held_by), c.date or _UNDATED),
+        key=lambda c: (
+            c.tier,
+            LEAST_VALUE_FIRST.index(c.value),
+            bool(c.held_by),
+            c.date or _UNDATED,
+        ),
     )
 
 

@@ -77,7 +77,9 @@ class Remainder:
         self.lines = page.lines[: page.under_title]
         if self._with_pointer:
             self.pointer_at = page.under_title
-            self.lines.append(pointer.compose(len(self._moved), self.topics).encode() + page.newline)
+            self.lines.append(
+                pointer.compose(len(self._moved), self.topics).encode() + page.newline
+            )
         self.spans, done = [], page.under_title
         for (part, start, end), following in zip(spans, [*spans[1:], None]):
             self.lines += page.lines[done:start]

@@ -57,7 +57,8 @@ def _is_under(page: Page, head: Block, block: Block) -> bool:
 
 def _openings(page: Page, body: list[Block], start: int, level: int) -> list[int]:
     """The lines of `body` above which a section of `level`, or a block if that is 0, can go."""
-    openings, label = [], None
+    openings: list[int] = []
+    label = None
     for block in body:
         is_listed = label is not None and _is_under(page, label, block)
         label = label if is_listed else block if block.kind in MEMBERS else None

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
 BOM = b"\xef\xbb\xbf"
+ID_DIGITS = 8  # of the 16 in a full id
 
 
 def split_lines(data: bytes) -> list[bytes]:

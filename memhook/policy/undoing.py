@@ -27,7 +27,9 @@ def undone(page: Page, departure: Departure, skip: set[str]) -> tuple[bytes, lis
     for at, run in runs.items():
         if at in places.below_returned and _is_new_blank(page, places, at):
             dropped.add(at)  # `restore` added it, in place of what now comes back
-        while _is_new(page, places, at) and not (at in block_starts and _may_follow(page, at, run[0])):
+        while _is_new(page, places, at) and not (
+            at in block_starts and _may_follow(page, at, run[0])
+        ):
             at += 1
         for piece in run:
             inserted.setdefault(at, []).extend(departure.lines_for(piece, page))
@@ -44,7 +46,9 @@ def _is_new(page: Page, places: Places, at: int) -> bool:
 
 
 def _is_new_blank(page: Page, places: Places, at: int) -> bool:
-    return _is_new(page, places, at) and page.kinds[at] == BLANK and not _is_new(page, places, at + 1)
+    return (
+        _is_new(page, places, at) and page.kinds[at] == BLANK and not _is_new(page, places, at + 1)
+    )
 
 
 def _may_follow(page: Page, at: int, piece: Piece) -> bool:

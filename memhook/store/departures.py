@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from memhook.errors import Refusal
 from memhook.policy.departure import Departure, Piece
-from memhook.policy.entries import ID_DIGITS
+from memhook.policy.text import ID_DIGITS
 from memhook.store.operations import ENTRY, FORGET, POINTER, Operation
 from memhook.store.overflow import Overflow
 
@@ -12,12 +12,16 @@ from memhook.store.overflow import Overflow
 def departure_of(overflow: Overflow, trim: Operation) -> Departure:
     """Damaged records are left out."""
     newline = trim.fields.get("newline", "\n").encode()
-    departure = Departure(trim.fields.get("kept", "").split(), newline, trim.fields.get("pointer_at"))
+    departure = Departure(
+        trim.fields.get("kept", "").split(), newline, trim.fields.get("pointer_at")
+    )
     by_line: dict[int, Piece] = {}
     for record in trim.records:
         if not (lines := overflow.lines_of(record)):
             continue
-        piece = by_line[record.fields["line"]] = Piece(lines, record.fields["line"], record.fields["at"])
+        piece = by_line[record.fields["line"]] = Piece(
+            lines, record.fields["line"], record.fields["at"]
+        )
         if record.kind == POINTER:
             departure.old_pointer = piece
         elif not record.fields.get("stayed"):
@@ -30,7 +34,10 @@ def departure_of(overflow: Overflow, trim: Operation) -> Departure:
 
 def full_id_for(overflow: Overflow, wanted: str) -> str | None:
     """The entry, forgotten or not, that an id names. As in git, a longer id settles a clash."""
-    known = {*overflow.holders(), *(full_id for op in overflow.of_kind(FORGET) for full_id in op.ids)}
+    known = {
+        *overflow.holders(),
+        *(full_id for op in overflow.of_kind(FORGET) for full_id in op.ids),
+    }
     matches = sorted(i for i in known if len(wanted) >= ID_DIGITS and i.startswith(wanted.lower()))
     if len(matches) > 1:
         raise Refusal(f"{wanted} names more than one entry; use one of {', '.join(matches)}")

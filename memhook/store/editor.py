@@ -67,7 +67,7 @@ class Editor:
         files.create(displaced, new, like=os.stat(memory.target))
         account_for(memory, old, replacement=new)
         current = memory.read()
-        # A steady writer could starve every attempt, so the last leaves appended lines to the rescue.
+        # A steady writer would starve every attempt, so the last leaves appends to the rescue.
         if current != old and not (self._is_last_attempt and current.startswith(old)):
             raise _Changed
         swap(memory.target, displaced, spare=memory.work_file(STAGED))

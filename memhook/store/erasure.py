@@ -30,7 +30,9 @@ class Erasure:
         self._words = {word for passage in self.passages for word in _topic_words(passage)}
 
     def other_topics(self, topics: dict[str, int]) -> dict[str, int]:
-        return {n: count for n, count in topics.items() if self._words.isdisjoint(n.lower().split())}
+        return {
+            n: count for n, count in topics.items() if self._words.isdisjoint(n.lower().split())
+        }
 
     def scrub(self, record: Record) -> bool:
         """Takes the erased text out of a record. False if nothing is left of it."""
@@ -86,7 +88,9 @@ class Erasure:
         return any(map(raw.holds, self.passages))
 
     def _wording(self, record: Record) -> list[str]:
-        return wording(plain_lines(b"".join(self._overflow.lines_of(record) or [record.text or b""])))
+        return wording(
+            plain_lines(b"".join(self._overflow.lines_of(record) or [record.text or b""]))
+        )
 
     def _without_words(self, line: bytes) -> bytes:
         """An old pointer may name an erased entry's words among its topics."""

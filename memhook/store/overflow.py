@@ -35,7 +35,11 @@ class Overflow:
         if version.isdigit() and int(version) > FORMAT:
             raise Refusal(f"{memory.overflow} is in format {int(version)}; upgrade memhook")
         self.undone = {t for op in self.of_kind(UNDO) for t in op.fields["trims"]}
-        self.trims = [op for op in self.of_kind(TRIM) if op.token not in self.undone]
+        self.trims = [
+            trim
+            for trim in self.of_kind(TRIM)
+            if trim.token not in self.undone and (not trim.is_torn or trim.ids)
+        ]
         self._texts: dict[str, bytes] = {}
         self._texts_read: set[Operation] = set()
         self._holders: dict[str, list[Operation]] | None = None
@@ -98,7 +102,9 @@ class Overflow:
         addition = self.addition(header, records, footer)
         files.append(self.memory.overflow, addition, os.stat(self.memory.path), sync)
 
-    def addition(self, header: Record, records: list[Record], footer: Record | None = None) -> bytes:
+    def addition(
+        self, header: Record, records: list[Record], footer: Record | None = None
+    ) -> bytes:
         """The bytes that add one operation, after closing one that a crash left torn."""
         lead = b"\n" if self.data[-1:] not in (b"", b"\n") else b""
         for last in self.operations[-1:]:

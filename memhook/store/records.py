@@ -34,7 +34,9 @@ class Record:
         """The lines of `text` with the ends that they had in MEMORY.md."""
         bodies = iter(_bodies(text))
         return [
-            next(bodies, b"") + end.encode() for count, end in self.fields["ends"] for _ in range(count)
+            next(bodies, b"") + end.encode()
+            for count, end in self.fields["ends"]
+            for _ in range(count)
         ]
 
     def encode(self, token: str) -> bytes:
@@ -52,7 +54,9 @@ class Record:
 def decode(data: bytes, start: int, end: int) -> Record:
     """The record whose marker is at `start`. It is returned even if damaged, to be reported."""
     marker, _, rest = data[start:end].partition(b"\n")
-    claim, _, check = marker[len(MARKER) + TOKEN_DIGITS + 1 :].rstrip().removesuffix(_CLOSE).rpartition(b" ")
+    claim, _, check = (
+        marker[len(MARKER) + TOKEN_DIGITS + 1 :].rstrip().removesuffix(_CLOSE).rpartition(b" ")
+    )
     kind, _, fields = claim.partition(b" ")
     record = Record(kind.decode("ascii", "replace"), {})
     record.start, record.end, record.intact = start, end, check == _check(claim)
@@ -63,7 +67,9 @@ def decode(data: bytes, start: int, end: int) -> Record:
         opening, closing = fenced(lines)
         if opening is not None and closing is not None:
             record.text = b"".join(lines[opening + 1 : closing])
-        record.intact = record.text is not None and text_checksum(record.text) == record.fields["sum"]
+        record.intact = (
+            record.text is not None and text_checksum(record.text) == record.fields["sum"]
+        )
     return record
 
 

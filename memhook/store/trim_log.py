@@ -43,10 +43,9 @@ def _is_logged(overflow: Overflow, fields: dict[str, object], records: list[Reco
     if not overflow.operations or overflow.operations[-1].is_torn:
         return False
     last = overflow.operations[-1]
-    return (
-        all(last.fields.get(name) == value for name, value in fields.items())
-        and [overflow.lines_of(r) is not None for r in last.records] == [True] * len(records)
-    )
+    return all(last.fields.get(name) == value for name, value in fields.items()) and [
+        overflow.lines_of(r) is not None for r in last.records
+    ] == [True] * len(records)
 
 
 def _records(plan: Plan) -> list[Record]:

@@ -1,0 +1,86 @@
+#!/usr/bin/env python3
+"""Builds memhook.pyz. It fetches what it needs into .build/, and installs nothing elsewhere."""
+
+from __future__ import annotations
+
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+
+
+def fetch_dependencies() -> Path:
+    """platformdirs at the version that pyproject.toml pins, and msgspec for the build alone."""
+    wanted = re.findall(
+        r'"((?:platformdirs|msgspec)[=>][^"]+)"', (ROOT / "pyproject.toml").read_text()
+    )
+    folder = (
+        ROOT / ".build" / re.sub(r"[^\w.]+", "-", " ".join([sys.implementation.cache_tag, *wanted]))
+    )
+    if not folder.exists():
+        folder.parent.mkdir(exist_ok=True)
+        staged = Path(tempfile.mkdtemp(dir=folder.parent))
+        pip = [sys.executable, "-m", "pip", "install", "--no-compile", "--target", str(staged)]
+        done = subprocess.run([*pip, *wanted], capture_output=True, text=True)
+        if done.returncode:
+            sys.exit(f"pip could not fetch {' and '.join(wanted)}:\n{done.stderr}")
+        for licence in staged.glob("platformdirs-*.dist-info/**/LICENSE"):
+            (staged / "platformdirs" / "LICENSE").write_bytes(licence.read_bytes())
+        staged.rename(folder)
+    return folder
+
+
+def schema() -> bytes:
+    """The schema of memhook.json, with those of the replies and reports under `$defs`."""
+    import msgspec
+
+    from memhook import contracts
+
+    reports = [kind for name, kind in vars(contracts).items() if name.endswith("Report")]
+    _, definitions = msgspec.json.schema_components(
+        [contracts.SettingsFile, contracts.Reply, *reports]
+    )
+    document = {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        **definitions.pop("SettingsFile"),
+        "additionalProperties": False,
+        "$defs": definitions,
+    }
+    return json.dumps(document, indent=2, sort_keys=True).encode() + b"\n"
+
+
+def check_hooks_file() -> None:
+    import msgspec
+
+    from memhook.claude.registration import hook_groups
+    from memhook.contracts import HooksFile
+
+    found = msgspec.json.decode((ROOT / "hooks.json").read_bytes(), type=HooksFile)
+    if found["hooks"] != hook_groups(
+        "python3", "${CLAUDE_PLUGIN_ROOT}/memhook.pyz", "plugin", False
+    ):
+        sys.exit("hooks.json differs from what memhook/claude/registration.py registers")
+
+
+def main(target: Path) -> None:
+    sys.path[:0] = [str(ROOT), str(fetch_dependencies())]
+    from memhook.bundle import bundle
+
+    check_hooks_file()
+    # The schema is checked in too, so that a wheel and a plugin have it without msgspec.
+    baked, current = ROOT / "memhook" / "schema.json", schema()
+    if not baked.exists() or baked.read_bytes() != current:
+        baked.write_bytes(current)
+    target.write_bytes(bundle())
+    target.chmod(0o755)
+    print(f"Built {target.name}")
+
+
+if __name__ == "__main__":
+    if sys.version_info < (3, 9):  # noqa: UP036 - said plainly, before an import fails
+        sys.exit("memhook needs Python 3.9 or later")
+    main(Path(sys.argv[1]) if sys.argv[1:] else ROOT / "memhook.pyz")

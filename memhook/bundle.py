@@ -1,0 +1,56 @@
+"""Packs memhook and platformdirs into a zipapp. The same sources always give the same bytes."""
+
+from __future__ import annotations
+
+import importlib.util
+import io
+import marshal
+import zipapp
+import zipfile
+from collections.abc import Iterator
+from importlib import resources
+from typing import TYPE_CHECKING
+
+from memhook.errors import Refusal
+
+if TYPE_CHECKING:
+    from importlib.resources.abc import Traversable
+
+_UNCHECKED_HASH = (1).to_bytes(4, "little")
+
+
+def bundle() -> bytes:
+    """A zipapp of the running copy, compiled for the running Python. Others use its sources."""
+    if importlib.util.find_spec("platformdirs") is None:
+        raise Refusal("this copy lacks platformdirs; run build_zipapp.py, and use the memhook.pyz")
+    own = dict(_sources(resources.files("memhook"), "memhook"))
+    own.pop("memhook/contracts.py", None)  # for type checkers and msgspec only
+    own["__main__.py"] = own["memhook/__main__.py"]
+    compiled = {name + "c": _compiled(name, own[name]) for name in own if name.endswith(".py")}
+    # Every name in the archive slows every start, so what is seldom imported is not compiled.
+    members = {**own, **compiled, **dict(_sources(resources.files("platformdirs"), "platformdirs"))}
+
+    archive, program = io.BytesIO(), io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as writer:
+        for name in sorted(members):
+            member = zipfile.ZipInfo(name)
+            member.create_system, member.external_attr = 3, 0o644 << 16
+            writer.writestr(member, members[name])
+    archive.seek(0)
+    zipapp.create_archive(archive, program, interpreter="/usr/bin/env python3")
+    return program.getvalue()
+
+
+def _sources(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:
+    for child in folder.iterdir():
+        if child.is_dir():
+            yield from _sources(child, f"{prefix}/{child.name}")
+        elif child.name.endswith((".py", ".json", "LICENSE")):
+            yield f"{prefix}/{child.name}", child.read_bytes()
+
+
+def _compiled(name: str, source: bytes) -> bytes:
+    code = compile(source, name, "exec", dont_inherit=True, optimize=2)
+    header = importlib.util.MAGIC_NUMBER + _UNCHECKED_HASH + importlib.util.source_hash(source)
+    # Marshal's later versions record how objects happen to be shared, which varies between runs.
+    return header + marshal.dumps(code, 2)

@@ -1,0 +1,185 @@
+"""Every JSON document that memhook reads or prints.
+
+Only type checkers, the build and the tests import this. The build turns it into schema.json.
+"""
+
+from typing import Annotated, Literal, Optional, TypedDict, Union
+
+from msgspec import Meta
+
+from memhook.policy.settings import MOST
+
+Positive = Annotated[int, Meta(ge=1, le=MOST)]
+Count = Annotated[int, Meta(ge=0, le=MOST)]
+
+SettingsFile = TypedDict(
+    "SettingsFile",
+    {
+        "$schema": str,
+        "budget_bytes": Positive,
+        "budget_lines": Positive,
+        "cliff_bytes": Positive,
+        "cliff_lines": Positive,
+        "unit": Literal["bytes", "chars"],
+        "low_watermark_ratio": Annotated[float, Meta(gt=0, le=1)],
+        "keep_floor_entries": Count,
+        "keep_newest_day": Count,
+        "strike_threshold": Positive,
+        "protect": list[Annotated[str, Meta(pattern=r"\S")]],
+        "floor": Literal["hold", "yield"],
+        "mode": Literal["trim", "warn"],
+        "pointer": bool,
+        "recall": bool,
+    },
+    total=False,
+)
+
+
+class _Event(TypedDict):
+    hook_event_name: str
+
+
+class Payload(_Event, total=False):
+    """What the client sends. No field is taken on trust."""
+
+    session_id: object
+    cwd: object
+    source: object
+    agent_type: object
+    prompt: object
+    tool_input: object
+
+
+class Context(TypedDict):
+    hookEventName: str
+    additionalContext: Annotated[str, Meta(max_length=10_000)]
+
+
+class Reply(TypedDict, total=False):
+    systemMessage: str
+    hookSpecificOutput: Context
+
+
+class Hook(TypedDict):
+    type: Literal["command"]
+    command: str
+    args: list[str]
+    timeout: Positive
+
+
+class HookGroup(TypedDict):
+    hooks: list[Hook]
+
+
+class HooksFile(TypedDict):
+    hooks: dict[
+        Literal["SessionStart", "Stop", "SubagentStart", "SubagentStop", "UserPromptSubmit"],
+        list[HookGroup],
+    ]
+
+
+EntryPlan = TypedDict(
+    "EntryPlan",
+    {
+        "id": str,
+        "start_line": int,
+        "end_line": int,
+        "class": str,
+        "held_by": Optional[str],
+        "rank": int,
+        "move": bool,
+        "reason": str,
+    },
+)
+
+
+class FileSizes(TypedDict):
+    path: str
+    state: str
+    bytes: int
+    lines: int
+    bytes_after: int
+    lines_after: int
+    cut_line: Optional[int]
+
+
+class FilePlan(FileSizes):
+    entries: list[EntryPlan]
+    notes: list[str]
+
+
+class PlanReport(TypedDict):
+    files: list[FilePlan]
+
+
+class SettingInForce(TypedDict):
+    value: Union[int, float, str, bool, list[str], None]
+    source: Optional[str]
+
+
+class FileStatus(FileSizes):
+    agent: Optional[str]
+    entry_count: int
+    would_move: int
+    strikes: int
+    verdict: str
+    overflow_entries: int
+    last_trim: Optional[str]
+    settings: dict[str, SettingInForce]
+
+
+class HookStatus(TypedDict):
+    source: str
+    events: list[str]
+    problem: Optional[str]
+
+
+class StatusReport(TypedDict):
+    files: list[FileStatus]
+    hooks: list[HookStatus]
+
+
+class SearchResult(TypedDict):
+    id: str
+    path: str
+    text: str
+    heading: str
+    date: Optional[str]
+    moved: str
+    reason: str
+
+
+class SearchReport(TypedDict):
+    results: list[SearchResult]
+
+
+class Verification(TypedDict):
+    path: str
+    records: int
+    pointers: int
+    resolved: int
+    failed: int
+    damage: list[str]
+    warnings: list[str]
+
+
+class VerifyReport(TypedDict):
+    files: list[Verification]
+
+
+class Change(TypedDict):
+    path: str
+    ids: list[str]
+    notes: list[str]
+
+
+class ChangeReport(TypedDict):
+    """What `restore`, `undo` and `forget` print."""
+
+    files: list[Change]
+
+
+class InstallReport(TypedDict):
+    settings: str
+    changed: bool
+    notes: list[str]
