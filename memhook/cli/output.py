@@ -1,0 +1,83 @@
+"""Prints for a terminal of 80 columns, in ASCII but for the user's own text."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import textwrap
+import unicodedata
+
+from memhook.claude.project import working_folder
+from memhook.failures import explain
+from memhook.policy.text import printable
+
+WIDTH = 80
+BOLD, GREEN, YELLOW, RED = "1", "32", "33", "31"
+
+
+def say(text: str = "", indent: int = 0) -> None:
+    """Wraps prose. A path is never broken."""
+    margin = " " * indent
+    print(
+        textwrap.fill(
+            printable(text),
+            WIDTH,
+            initial_indent=margin,
+            subsequent_indent=margin,
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+    )
+
+
+def say_line(text: str) -> None:
+    """For a line that must stay one, such as a command to paste."""
+    print(printable(text))
+
+
+def say_json(report: object) -> None:
+    print(json.dumps(_valid(report), indent=2))
+
+
+def complain(error: Exception) -> None:
+    print(f"memhook: {explain(error)}", file=sys.stderr)
+
+
+def painted(text: str, colour: str) -> str:
+    is_wanted = os.isatty(1) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    understands = os.name != "nt" or "WT_SESSION" in os.environ or "TERM" in os.environ
+    return f"\x1b[{colour}m{text}\x1b[0m" if is_wanted and understands else text
+
+
+def fitted(text: str, columns: int) -> str:
+    """Padded or cut to a width, in which a Chinese character or an emoji takes two columns."""
+    text = printable(text[: 4 * columns])
+    if _width(text) > columns:
+        while _width(text) > columns - 3:
+            text = text[:-1]
+        text += "..."
+    return text + " " * (columns - _width(text))
+
+
+def short_path(path: str) -> str:
+    home = os.path.join(os.path.expanduser("~"), "")
+    here = os.path.join(working_folder(), "")
+    if path.startswith(here) and len(here) > len(os.sep) and here != home:
+        return printable(path[len(here) :])
+    return printable(f"~{os.sep}{path[len(home) :]}" if path.startswith(home) else path)
+
+
+def _width(text: str) -> int:
+    return sum(
+        1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c)
+    )
+
+
+def _valid(value: object) -> object:
+    """Bytes that were not UTF-8 would be lone surrogates, which strict JSON readers refuse."""
+    if isinstance(value, str):
+        return value.encode("utf-8", "replace").decode()
+    if isinstance(value, dict):
+        return {key: _valid(item) for key, item in value.items()}
+    return [_valid(item) for item in value] if isinstance(value, list) else value

@@ -1,0 +1,95 @@
+"""The dry run: a plan on one screen."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from memhook import messages
+from memhook.actions.trim import Trim
+from memhook.cli import reports
+from memhook.cli.gauge import gauge
+from memhook.cli.output import BOLD, GREEN, RED, fitted, painted, say, say_line, short_path
+from memhook.policy.cliff import client_view
+from memhook.policy.markdown import without_marker
+from memhook.policy.plan import FLOORS, OK, WATCH
+from memhook.policy.pointer import OVERFLOW
+from memhook.policy.ranking import KEEP_FLOOR, Candidate
+from memhook.policy.value import LEAST_VALUE_FIRST, PINNED, PROTECTED, VALUED
+
+LISTED = 7
+
+
+def show_plan(trim: Trim, state: str, verbose: bool) -> None:
+    memory, plan, settings = trim.memory, trim.plan, trim.memory.settings
+    print(painted(short_path(memory.path), BOLD))
+    for unit, size, budget, cliff in (
+        (settings.unit, plan.before.length, settings.budget.length, settings.cliff.length),
+        ("lines", plan.before.lines, settings.budget.lines, settings.cliff.lines),
+    ):
+        limits = f"budget {budget:>6,}, cliff {cliff:>6,}"
+        print(f"  {size:>7,} {unit}  {gauge(size, budget, cliff, 24)}  {limits}")
+    cut = messages.cut(memory, plan.page.data)
+    say(cut or "Claude Code loads it whole.", 2)
+    if state == OK:
+        say("It is within budget: nothing to move.", 2)
+    if plan.moving:
+        _show_moving(plan.moving, verbose)
+    if state != OK or verbose:
+        _show_held(plan.staying, verbose)
+    if plan.moving:
+        is_whole = client_view(plan.remainder.data, memory.is_main).cut_line is None
+        verdict = painted("loads whole", GREEN) if is_whole else painted("is still cut", RED)
+        print(f"\nAfter: {messages.sized(plan.remainder.size, settings.unit)}. It {verdict}.")
+    if state in FLOORS:
+        say(messages.floor(memory, plan))
+    if state == WATCH:
+        say(f"Hooks wait until it has been over budget for {settings.strike_threshold} turns.")
+    for note in reports.notes(trim):
+        say(note)
+
+
+def _show_moving(moving: list[Candidate], verbose: bool) -> None:
+    print(f"\nWould move {messages.counted(len(moving), 'entry')} to {OVERFLOW}: {_tally(moving)}")
+    listed = moving if verbose else _sample(moving)
+    list_entries(listed)
+    if len(listed) < len(moving):
+        print(f"  and {len(moving) - len(listed):,} more; --verbose lists them all")
+
+
+def _sample(moving: list[Candidate]) -> list[Candidate]:
+    """The first to leave, and the last, which is the most valuable of them."""
+    return moving if len(moving) <= LISTED + 1 else [*moving[: LISTED - 1], moving[-1]]
+
+
+def _show_held(staying: list[Candidate], verbose: bool) -> None:
+    groups: dict[str, list[Candidate]] = {name: [] for name in (PINNED, PROTECTED, VALUED)}
+    for candidate in staying:
+        if candidate.value in groups or candidate.held_by:
+            groups.setdefault(candidate.held_by or candidate.value, []).append(candidate)
+    if any(groups.values()):
+        print("\nHeld")
+    for name, held in groups.items():
+        reasons = Counter(candidate.reason for candidate in held).most_common()
+        why = ", ".join(reason for reason, _ in reasons)
+        if held:
+            if held[0].held_by:
+                why = "the newest entries" if name == KEEP_FLOOR else "of the latest date"
+            say_line(f"  {len(held):>9,}  {name.replace('-', ' '):<10} {fitted(why, 56)}".rstrip())
+    if verbose and staying:
+        print("\nStaying, the next to leave first")
+        list_entries(staying)
+
+
+def list_entries(candidates: list[Candidate]) -> None:
+    for candidate in candidates:
+        entry = candidate.entry
+        first, last = entry.start + 1, entry.end
+        lines = f"line {first}" if first == last else f"{first}-{last}"
+        opening = without_marker(entry.opening[:200]).replace("**", "")
+        why = f"{candidate.value:<10} {fitted(candidate.reason, 20)}"
+        print(f"  {lines:>9}  {why}  {fitted(opening, 34)}".rstrip())
+
+
+def _tally(candidates: list[Candidate]) -> str:
+    counts = Counter(candidate.value for candidate in candidates)
+    return ", ".join(f"{counts[name]:,} {name}" for name in LEAST_VALUE_FIRST if counts[name])

@@ -1,0 +1,140 @@
+"""`restore`, `undo` and `forget`."""
+
+from __future__ import annotations
+
+import os
+from argparse import Namespace
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from memhook import messages
+from memhook.actions.forget import forget_entries
+from memhook.actions.restore import restore_entries
+from memhook.actions.undo import undo_last_trim
+from memhook.cli.output import say, say_json, say_line, short_path
+from memhook.cli.targets import for_each, memories_at, refuse_stranger
+from memhook.errors import Refusal
+from memhook.policy.text import ID_DIGITS
+from memhook.store.departures import full_id_for
+from memhook.store.editor import Editor
+from memhook.store.memory import Memory
+from memhook.store.overflow import Overflow
+
+if TYPE_CHECKING:
+    from memhook.contracts import Change
+
+Outcome = tuple[list[str], list[str]]  # the ids of the entries, and what to tell the user
+
+
+def undo(options: Namespace) -> int:
+    """Of several memories, the one that was trimmed last."""
+    memories = _memories(options)
+    logs = [log for log in map(_overflow, memories) if log.trims]
+    if not logs:
+        raise Refusal(f"there is no trim to undo in {_overflows(memories)}")
+    latest = max(
+        logs,
+        key=lambda log: (
+            log.trims[-1].fields.get("time", ""),
+            os.stat(log.memory.overflow).st_mtime_ns,
+        ),
+    )
+    return _carry_out([latest.memory], _undo, options)
+
+
+def restore(options: Namespace) -> int:
+    wanted = _holders(options)
+    return _carry_out(list(wanted), lambda editor: _restore(editor, wanted[editor.memory]), options)
+
+
+def forget(options: Namespace) -> int:
+    wanted = _holders(options, everywhere=True)
+    return _carry_out(list(wanted), lambda editor: _forget(editor, wanted[editor.memory]), options)
+
+
+def _undo(editor: Editor) -> Outcome:
+    done = undo_last_trim(editor)
+    trim = f"the trim of {done.time}" if done.time else "the last trim"
+    if done.ids:
+        notes = [f"Undid {trim}: put back {messages.counted(len(done.ids), 'entry')}."]
+    else:
+        notes = [f"Nothing was left to put back from {trim}. Another undo reaches the one before."]
+    if done.damaged:
+        notes.append(
+            f"Damaged records were left in the overflow: {', '.join(done.damaged)}. See verify."
+        )
+    notes.append(
+        "Hooks now only warn, until the file changes. To keep entries for good, bring them back "
+        "with restore, or raise the budget (budget_bytes and budget_lines in memhook.json)."
+    )
+    return done.ids, notes
+
+
+def _restore(editor: Editor, full_ids: list[str]) -> Outcome:
+    returned = restore_entries(editor, full_ids)
+    notes = [
+        f"Restored {i[:ID_DIGITS]}."
+        if i in returned
+        else f"{i[:ID_DIGITS]} is in the file already."
+        for i in full_ids
+    ]
+    return full_ids, [" ".join([*notes, "Only trim --force moves a restored entry again."])]
+
+
+def _forget(editor: Editor, full_ids: list[str]) -> Outcome:
+    is_still_in_file = forget_entries(editor, full_ids)
+    notes = [
+        f"Erased {', '.join(i[:ID_DIGITS] for i in full_ids)} from memhook's files. Topic files, "
+        "transcripts, backups and git history may hold copies."
+    ]
+    return full_ids, notes + [
+        "MEMORY.md itself still holds the text; delete it there."
+    ] * is_still_in_file
+
+
+def _carry_out(memories: list[Memory], job: Callable[[Editor], Outcome], options: Namespace) -> int:
+    def change(memory: Memory) -> Change:
+        refuse_stranger(memory)
+        memory.read()
+        with Editor(memory) as editor:
+            ids, notes = job(editor)
+        notes += [messages.rescued(editor.rescued)] if editor.rescued else []
+        return {"path": memory.path, "ids": [i[:ID_DIGITS] for i in ids], "notes": notes}
+
+    changes, status = for_each(memories, change)
+    if options.json:
+        say_json({"files": changes})
+    for done in [] if options.json else changes:
+        say_line(f"{short_path(done['path'])}:")
+        for note in done["notes"]:
+            say(note, 2)
+    return status
+
+
+def _holders(options: Namespace, everywhere: bool = False) -> dict[Memory, list[str]]:
+    """Finds every id before anything is changed."""
+    memories = _memories(options)
+    logs = list(map(_overflow, memories))
+    holders: dict[Memory, list[str]] = {}
+    for wanted in dict.fromkeys(options.ids):
+        found = {log.memory: full_id for log in logs if (full_id := full_id_for(log, wanted))}
+        if not found:
+            raise Refusal(f"no entry {wanted} in {_overflows(memories)}; search lists the ids")
+        if len(found) > 1 and not everywhere:
+            raise Refusal(f"{wanted} is in {_overflows(list(found))}; choose one with --path")
+        for memory, full_id in found.items():
+            holders.setdefault(memory, []).append(full_id)
+    return holders
+
+
+def _memories(options: Namespace) -> list[Memory]:
+    return memories_at([options.path] if options.path else [], options.flags)
+
+
+def _overflow(memory: Memory) -> Overflow:
+    memory.check_confined()
+    return Overflow(memory)
+
+
+def _overflows(memories: list[Memory]) -> str:
+    return memories[0].overflow if len(memories) == 1 else f"{len(memories)} memories"

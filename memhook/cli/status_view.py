@@ -1,0 +1,101 @@
+"""The table that `status` prints, and what stands under it."""
+
+from __future__ import annotations
+
+import json
+import os
+from typing import TYPE_CHECKING
+
+from memhook import messages
+from memhook.actions.trim import Trim
+from memhook.claude.project import Project
+from memhook.cli.gauge import gauge
+from memhook.cli.output import BOLD, WIDTH, fitted, painted, say, say_line, short_path
+from memhook.policy.plan import TRIM
+from memhook.policy.settings import Settings
+
+if TYPE_CHECKING:
+    from memhook.contracts import FileStatus, HookStatus
+
+NAME_COLUMNS = 14
+_ROW = "{} {:>7} {:>5} {} {:>7} {:>7} {:>7} {}"
+_HEADER = ("bytes", "lines", "budget|cliff", "entries", "strikes", "after", "verdict")
+
+
+def show_status(rows: dict[Trim, FileStatus], hooks: list[HookStatus], project: Project) -> None:
+    if rows:
+        print(painted(_ROW.format(fitted("memory", NAME_COLUMNS), *_HEADER), BOLD))
+    elif project.has_memory():
+        say(f"No memory yet. Claude Code will keep it in {short_path(project.memory_folder()[0])}.")
+    else:
+        say("Claude Code's memory is switched off for this project.")
+    governed: dict[Settings, list[str]] = {}
+    for trim, row in rows.items():
+        name, settings = _name(trim, project), trim.memory.settings
+        _show_row(name, trim, row)
+        same = next((other for other in governed if vars(other) == vars(settings)), settings)
+        governed.setdefault(same, []).append(name)
+    for trim, row in rows.items():
+        _show_details(trim, row)
+    print()
+    for settings, names in governed.items():
+        _show_settings(settings, names if len(governed) > 1 else [])
+    _show_hooks(hooks)
+
+
+def _name(trim: Trim, project: Project) -> str:
+    memory = trim.memory
+    if memory.agent or memory.folder == project.memory_folder()[0]:
+        return memory.agent or "main"
+    above, folder = os.path.split(memory.folder)
+    return os.path.basename(above) if folder == "memory" else folder
+
+
+def _show_row(name: str, trim: Trim, row: FileStatus) -> None:
+    size, budget, cliff = trim.plan.before, trim.memory.settings.budget, trim.memory.settings.cliff
+    dimensions = (size.length, budget.length, cliff.length), (size.lines, budget.lines, cliff.lines)
+    fuller = max(dimensions, key=lambda d: (d[0] > d[2], d[0] > d[1], d[0] / d[2]))
+    if len(name) > NAME_COLUMNS:
+        say_line(name if len(name) <= WIDTH else f"...{name[3 - WIDTH :]}")
+        name = ""
+    cells = [f"{row['bytes']:,}", f"{row['lines']:,}", gauge(*fuller, cells=8)]
+    cells += [f"{row['entry_count']:,}", str(row["strikes"]), f"{row['bytes_after']:,}"]
+    verdict = f"would move {row['would_move']}" if row["state"] == TRIM else row["verdict"]
+    print(_ROW.format(fitted(name, NAME_COLUMNS), *cells, verdict))
+
+
+def _show_details(trim: Trim, row: FileStatus) -> None:
+    memory, cut_line, moved = trim.memory, row["cut_line"], row["overflow_entries"]
+    if not (cut_line or moved or trim.plan.moving or memory.named_by_clone):
+        return
+    print(f"\n{short_path(memory.path)}")
+    if cut_line:
+        text = next(filter(None, trim.plan.page.texts[cut_line - 1 :]), "")
+        print(fitted(f"  Claude Code cuts from line {cut_line:,}: {text}", WIDTH).rstrip())
+    if trim.plan.moving:
+        say(f"A trim {messages.would_move(trim.plan)}.", 2)
+    if moved:
+        say(f"Overflow: {messages.counted(moved, 'entry')}; last trim {row['last_trim']}", 2)
+    if memory.named_by_clone:
+        say(messages.left_alone(memory), 2)
+
+
+def _show_settings(settings: Settings, names: list[str]) -> None:
+    budget, cliff = (messages.sized(s, settings.unit) for s in (settings.budget, settings.cliff))
+    whose = f" for {', '.join(names)}" if names else ""
+    say(f"Settings{whose}: the defaults{', and' if settings.sources else ''}")
+    for source in dict.fromkeys(settings.sources.values()):
+        chosen = {
+            n: getattr(settings, n) for n in settings.sources if settings.sources[n] == source
+        }
+        say(f"from {short_path(source)}: {json.dumps(chosen, ensure_ascii=False)}", 2)
+    say(f"budget {budget}; cliff {cliff}; mode {settings.mode}", 2)
+
+
+def _show_hooks(hooks: list[HookStatus]) -> None:
+    if not hooks:
+        say("Hooks: not registered. The install command registers them.")
+    for hook in hooks:
+        health = f"they cannot run: {hook['problem']}" if hook["problem"] else "they can run"
+        say(f"Hooks: registered in {short_path(hook['source'])}, and {health}.")
+        say(", ".join(hook["events"]), 2)
