@@ -30,7 +30,8 @@ def fetch_dependencies() -> Path:
             sys.exit(f"pip could not fetch {' and '.join(wanted)}:\n{done.stderr}")
         for licence in staged.glob("platformdirs-*.dist-info/**/LICENSE"):
             (staged / "platformdirs" / "LICENSE").write_bytes(licence.read_bytes())
-        staged.rename(folder)
+        if not folder.exists():  # another build may have been quicker
+            staged.rename(folder)
     return folder
 
 

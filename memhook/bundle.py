@@ -12,10 +12,12 @@ from importlib import resources
 from typing import TYPE_CHECKING
 
 from memhook.errors import Refusal
+from memhook.startup import COMPILED
 
 if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
 
+_IMPORTED_FIRST = ("__main__.py", "memhook/__init__.py", "memhook/startup.py")
 _UNCHECKED_HASH = (1).to_bytes(4, "little")
 
 
@@ -26,10 +28,12 @@ def bundle() -> bytes:
     own = dict(_sources(resources.files("memhook"), "memhook"))
     own.pop("memhook/contracts.py", None)  # for type checkers and msgspec only
     own["__main__.py"] = own["memhook/__main__.py"]
-    compiled = {name + "c": _compiled(name, own[name]) for name in own if name.endswith(".py")}
-    # Every name in the archive slows every start, so what is seldom imported is not compiled.
-    members = {**own, **compiled, **dict(_sources(resources.files("platformdirs"), "platformdirs"))}
-
+    members = {
+        **own,
+        **dict(_sources(resources.files("platformdirs"), "platformdirs")),
+        **{f"{name}c": _pyc(name, own[name]) for name in _IMPORTED_FIRST},
+        COMPILED: _compiled_modules(own),
+    }
     archive, program = io.BytesIO(), io.BytesIO()
     with zipfile.ZipFile(archive, "w") as writer:
         for name in sorted(members):
@@ -49,8 +53,24 @@ def _sources(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:
             yield f"{prefix}/{child.name}", child.read_bytes()
 
 
-def _compiled(name: str, source: bytes) -> bytes:
-    code = compile(source, name, "exec", dont_inherit=True, optimize=2)
+def _compiled_modules(sources: dict[str, bytes]) -> bytes:
+    """What `startup` imports from: a table of each module's distance from the end, then the code."""
+    places: dict[str, tuple[int, bool]] = {}
+    code = b""
+    for name in sorted(sources):
+        if name.endswith(".py") and name not in _IMPORTED_FIRST:
+            code = _code(name, sources[name]) + code
+            module = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+            places[module] = len(code), name.endswith("/__init__.py")
+    return marshal.dumps(places, 2) + code
+
+
+def _pyc(name: str, source: bytes) -> bytes:
     header = importlib.util.MAGIC_NUMBER + _UNCHECKED_HASH + importlib.util.source_hash(source)
+    return header + _code(name, source)
+
+
+def _code(name: str, source: bytes) -> bytes:
+    code = compile(source, name, "exec", dont_inherit=True, optimize=2)
     # Marshal's later versions record how objects happen to be shared, which varies between runs.
-    return header + marshal.dumps(code, 2)
+    return marshal.dumps(marshal.loads(marshal.dumps(code, 2)))

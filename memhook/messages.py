@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import sys
 
-from memhook.policy.cliff import client_view
+import memhook
 from memhook.policy.pointer import OVERFLOW
 from memhook.policy.ranking import KEEP_FLOOR
+from memhook.policy.settings import CLIFF
 from memhook.policy.size import on_disk
 
 TYPE_CHECKING = False
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 def command(*arguments: str) -> str:
     """A command line that runs this very copy of memhook when it is pasted into a shell."""
-    package = os.path.dirname(os.path.abspath(__file__))
+    package = os.path.abspath(memhook.__path__[0])
     program = package if os.path.isdir(package) else os.path.dirname(package)
     return " ".join(map(_quoted, [sys.executable, program, *arguments]))
 
@@ -92,6 +93,10 @@ def floor(memory: Memory, plan: Plan) -> str:
 
 
 def cut(memory: Memory, data: bytes) -> str | None:
+    if not on_disk(data).exceeds(CLIFF):  # the client never counts more than is on disk
+        return None
+    from memhook.policy.cliff import client_view
+
     line = client_view(data, memory.is_main).cut_line
     if line is None:
         return None

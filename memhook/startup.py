@@ -1,26 +1,79 @@
 """Every start-up trick, in one place.
 
-memhook runs on every turn, and nearly all of its time goes to imports. So:
+memhook runs on every turn, and nearly all of its time goes to imports. So, besides what is below:
 
 - Modules on the healthy path import `json`, and other memhook modules, where they first need them.
 - `TYPE_CHECKING = False` stands in for `typing`, and plain classes for `dataclasses`.
-- BLAKE2 comes from its own extension, because `hashlib` loads OpenSSL.
-- The hook skips the interpreter's shutdown. It writes unbuffered, so nothing waits for a flush.
 """
 
+import gc
+import marshal
 import os
+import sys
+from _frozen_importlib import ModuleSpec  # `importlib` has these too, but imports `warnings`
+from _frozen_importlib_external import MAGIC_NUMBER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import NoReturn
+    from types import ModuleType
+    from typing import Any, NoReturn
+
+COMPILED = (
+    f"compiled-{MAGIC_NUMBER.hex()}.marshal"  # another Python finds none, and uses the sources
+)
+
+
+class _CompiledModules:
+    """Imports memhook from the one member of the zipapp that holds all of its compiled modules.
+
+    With a `.pyc` for each, zipimport would list twice as many names, and read every module twice.
+    """
+
+    def __init__(self, archive: str, compiled: bytes) -> None:
+        self._archive = archive
+        self._compiled = memoryview(compiled)
+        self._places: dict[str, tuple[int, bool]] = marshal.loads(compiled)
+
+    def find_spec(self, name: str, *_: object) -> "ModuleSpec | None":
+        if name not in self._places:
+            return None
+        spec = ModuleSpec(name, self)  # type: ignore[arg-type]
+        if self._places[name][1]:
+            spec.submodule_search_locations = [os.path.join(self._archive, *name.split("."))]
+        return spec
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: "ModuleType") -> None:
+        from_end, _ = self._places[module.__name__]
+        exec(marshal.loads(self._compiled[-from_end:]), vars(module))
+
+
+def speed_up() -> None:
+    zipapp: Any = __spec__.loader
+    try:
+        sys.meta_path.insert(0, _CompiledModules(zipapp.archive, zipapp.get_data(COMPILED)))
+    except (AttributeError, OSError):
+        return  # not a zipapp, or one that another Python built
+    gc.disable()  # a run is over before a collection could pay for itself
 
 
 def digest(data: bytes, digits: int = 16) -> str:
-    """A BLAKE2b checksum of `digits` hexadecimal digits."""
+    """A BLAKE2b checksum in hexadecimal digits, without the OpenSSL that `hashlib` loads."""
     import _blake2
 
     return _blake2.blake2b(data, digest_size=digits // 2).hexdigest()
 
 
+def call_libc(function: str, *arguments: "int | bytes") -> int:
+    """Calls a function of the C library, in a quarter of the time that `ctypes` takes to import."""
+    import _ctypes
+
+    address = _ctypes.dlsym(_ctypes.dlopen(None), function)  # type: ignore[arg-type]
+    return int(_ctypes.call_function(address, arguments))
+
+
 def leave_at_once() -> "NoReturn":
+    """Skips the interpreter's shutdown. The hook writes unbuffered, so nothing awaits a flush."""
     os._exit(0)

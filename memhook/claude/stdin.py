@@ -35,7 +35,7 @@ class Stdin:
         self.first_look()
         while len(self._data) <= MOST_BYTES:
             try:
-                found = json.loads(self._data.decode("utf-8-sig", "replace"))
+                found = json.loads(self._data.decode("utf-8", "replace").removeprefix("\ufeff"))
             except (ValueError, RecursionError):
                 if not self._wait_for_more():
                     return None

@@ -7,7 +7,7 @@ import re
 from memhook.policy.markdown import BLANK, BULLET, INSIDE, STEP, TEXT, indent_of, line_kinds
 from memhook.policy.settings import CLIFF
 from memhook.policy.size import Size
-from memhook.policy.text import utf16_length
+from memhook.policy.text import BOM, utf16_length
 
 NOTHING_LOADS_ABOVE = 4 * 2**20
 
@@ -19,7 +19,7 @@ class ClientView:
 
 
 def client_view(data: bytes, is_main: bool) -> ClientView:
-    lines = _counted_lines(data.decode("utf-8-sig", "replace"), is_main)
+    lines = _counted_lines(data.removeprefix(BOM).decode("utf-8", "replace"), is_main)
     length, cut_line = -1, 1 if len(data) > NOTHING_LOADS_ABOVE else None
     for count, (number, line) in enumerate(lines, 1):
         length += utf16_length(line) + 1

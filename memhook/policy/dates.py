@@ -5,12 +5,9 @@ from __future__ import annotations
 import re
 
 from memhook.policy import words
+from memhook.policy.text import encode
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-_YEAR_FIRST = r"(20\d\d)(?:([-/._])(\d\d?)\2(\d\d?)|(\d\d)(\d\d)|-(\d\d)(?!-\d))(?!\d)"
+_YEAR_FIRST = re.compile(r"(20\d\d)(?:([-/._])(\d\d?)\2(\d\d?)|(\d\d)(\d\d)|-(\d\d)(?!-\d))?(?!\d)")
 _YEAR_LAST = r"(?<![\d.])(\d\d?)([-/.])(\d\d?)\2(20\d\d)(?!\d)"
 _EAST_ASIAN = r"(20\d\d) ?[年년] ?(\d\d?) ?[月월](?: ?(\d\d?) ?[日일])?"
 _MONTHS = {
@@ -21,7 +18,7 @@ _MONTHS = {
 _DAYS_IN = (0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_./-"
 _LONGEST_NAME = 200
-_DATE_PUNCTUATION = str.maketrans(dict.fromkeys("()[]*_,.:;|~-/–—", " "))
+_ONLY_WORDS = bytes(code if chr(code).isalnum() and code < 128 else 32 for code in range(256))
 
 
 def spelled(date: int) -> str:
@@ -37,37 +34,39 @@ class Calendar:
         self.guessed: str | None = None  # a date that nothing in the file settled
         self._lines = lines
         self._orders: set[bool] | None = None
-        self._known: dict[str, int] = {}
+        self._known = {"": 0}
 
     def latest(self, line: str) -> int:
         """The latest date in `line` that is not in the future, or 0."""
         if line not in self._known:
-            prose = " ".join(line.lower().split("`")[::2]) if line.count("`") > 1 else line.lower()
-            dates = [
-                year * 10_000 + month * 100 + day
-                for year, month, day in (*self._numeric(prose), *self._named(prose))
-                if 1 <= month <= 12 and day <= _DAYS_IN[month]
-            ]
-            self._known[line] = max([date for date in dates if date <= self.today], default=0)
+            prose = line.lower()
+            if line.count("`") > 1:
+                prose = " ".join(prose.split("`")[::2])
+            self._known[line] = 0
+            for year, month, day in self._numeric(prose) + self._named(prose):
+                date = year * 10_000 + month * 100 + day
+                if 1 <= month <= 12 and day <= _DAYS_IN[month] and date <= self.today:
+                    self._known[line] = max(date, self._known[line])
         return self._known[line]
 
-    def _numeric(self, line: str) -> Iterator[tuple[int, int, int]]:
-        if "20" not in line:
-            return
-        for match in re.finditer(_YEAR_FIRST, line):
+    def _numeric(self, line: str) -> list[tuple[int, int, int]]:
+        dates, has_lone_year = [], False
+        for match in _YEAR_FIRST.finditer(line):
+            year, _, month, day, joined_month, joined_day, only_month = match.groups()
+            if not (month := month or joined_month or only_month):
+                has_lone_year = True
+            elif _stands_alone(line, match):
+                dates.append((int(year), int(month), int(day or joined_day or 0)))
+        return dates + self._around_lone_years(line) if has_lone_year else dates
+
+    def _around_lone_years(self, line: str) -> list[tuple[int, int, int]]:
+        dates = [(int(y), int(m), int(d or 0)) for y, m, d in re.findall(_EAST_ASIAN, line)]
+        for match in re.finditer(_YEAR_LAST, line):
             if _stands_alone(line, match):
-                year, _, *numbers = match.groups()
-                month, day, *_ = [int(number) for number in numbers if number] + [0]
-                yield int(year), month, day
-        if "/20" in line or ".20" in line or "-20" in line:
-            for match in re.finditer(_YEAR_LAST, line):
-                if _stands_alone(line, match):
-                    first, second = int(match[1]), int(match[3])
-                    month, day = (second, first) if self._is_day_first(match) else (first, second)
-                    yield int(match[4]), month, day
-        if "年" in line or "년" in line:
-            for match in re.finditer(_EAST_ASIAN, line):
-                yield int(match[1]), int(match[2]), int(match[3] or 0)
+                first, second = int(match[1]), int(match[3])
+                month, day = (second, first) if self._is_day_first(match) else (first, second)
+                dates.append((int(match[4]), month, day))
+        return dates
 
     def _is_day_first(self, match: re.Match[str]) -> bool:
         first, second = int(match[1]), int(match[3])
@@ -82,20 +81,20 @@ class Calendar:
             self.guessed = self.guessed or match[0]
         return self._orders == {True}
 
-    def _named(self, line: str) -> Iterator[tuple[int, int, int]]:
+    def _named(self, line: str) -> list[tuple[int, int, int]]:
         """Apr 7 2026, 7th April 2026, Feb 2026 and Apr 2."""
-        tokens = ["", *line.translate(_DATE_PUNCTUATION).split(), "", ""]
+        tokens = ["", *encode(line).translate(_ONLY_WORDS).decode().split(), "", ""]
         if _MONTHS.keys().isdisjoint(tokens):
-            return
-        for at, token in enumerate(tokens):
+            return []
+        dates = []
+        for before, token, after, then in zip(tokens, tokens[1:], tokens[2:], tokens[3:]):
             if month := _MONTHS.get(token):
-                before, after, then = tokens[at - 1], tokens[at + 1], tokens[at + 2]
                 day = _day(after) or _day(before)
                 year = _year(then if _day(after) else after)
                 if day and not year:
                     year = self.today // 10_000 - (month * 100 + day > self.today % 10_000)
-                if year:
-                    yield year, month, day
+                dates += [(year, month, day)] if year else []
+        return dates
 
 
 def _day(token: str) -> int:

@@ -11,15 +11,16 @@ class Topic:
     """The opening of a topic file. Its keys may stand at the top level or under `metadata:`."""
 
     def __init__(self, text: str) -> None:
-        front_matter, closed, body = text[3:].partition("\n---")
+        self._front_matter, closed, self.body = text.partition("\n---")
         if not (closed and text.startswith("---")):
-            front_matter, body = "", text
-        pairs = (line.partition(":") for line in front_matter.split("\n"))
-        values = {key.strip().lower(): value.strip(" \"'\r") for key, _, value in pairs}
-        self.kind = values.get("type", "").lower()
-        self.modified = values.get("modified", "")
-        self.description = values.get("description", "")
-        self.body = body
+            self._front_matter, self.body = "", text
+
+    def value(self, key: str) -> str:
+        """In lower case, and empty if the front matter lacks the key."""
+        before, found, after = self._front_matter.lower().partition(f"{key}:")
+        while found and before.rpartition("\n")[2].strip():
+            before, found, after = f"#{after}".partition(f"{key}:")
+        return after.partition("\n")[0].strip(" \"'\r")
 
 
 def has_link(line: str) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+from functools import cache
 
 from memhook.policy import words
 
@@ -11,34 +12,28 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
 UNSPACED_SCRIPTS = "\u2e80"  # Chinese, Japanese and Korean start here
-
-
-class _Folding(dict[int, str]):
-    """A `str.translate` table that works each character out when it first meets it."""
-
-    def __missing__(self, code: int) -> str:
-        character = chr(code)
-        if character == "_" or unicodedata.category(character) == "Pd":
-            folded = " "
-        elif character.isalpha() and character >= UNSPACED_SCRIPTS:
-            folded = character
-        else:
-            parts = unicodedata.normalize("NFD", character.casefold())
-            folded = "".join(
-                words.PLAIN_LETTERS.get(part, part)
-                for part in parts
-                if not unicodedata.combining(part)
-            )
-        self[code] = folded
-        return folded
-
-
-_FOLDING = _Folding()
+_ASCII = bytes(range(128))
 
 
 def fold(text: str) -> str:
     """Lower case without accents, with one space for each run of hyphens and white space."""
-    return " ".join(text.translate(_FOLDING).split())
+    text = text.casefold().replace("-", " ").replace("_", " ")
+    if not text.isascii():
+        others = text.encode("utf-8", "replace").translate(None, _ASCII).decode()
+        for character in set(others):
+            if (plain := _plain(character)) != character:
+                text = text.replace(character, plain)
+    return " ".join(text.split())
+
+
+@cache
+def _plain(character: str) -> str:
+    if unicodedata.category(character) == "Pd":
+        return " "
+    if character.isalpha() and character >= UNSPACED_SCRIPTS:
+        return character
+    parts = unicodedata.normalize("NFD", character)
+    return "".join(words.PLAIN_LETTERS.get(p, p) for p in parts if not unicodedata.combining(p))
 
 
 class Phrases:

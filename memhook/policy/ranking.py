@@ -66,7 +66,7 @@ def rank(
 
 def _modified(entry: Entry, topics: dict[str, Topic], document: Document) -> int:
     topic = topics.get(entry.links[0]) if entry.links else None
-    return document.calendar.latest(topic.modified) if topic else 0
+    return document.calendar.latest(topic.value("modified")) if topic else 0
 
 
 def _runs_newest_first(dates: list[int]) -> bool:

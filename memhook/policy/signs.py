@@ -51,13 +51,17 @@ class SignReader:
     def read(self, entry: Entry) -> Signs:
         signs = self._in_text(entry.heading, entry.first_line, entry.texts)
         signs.stale = signs.stale or _staleness(entry)
-        lead_links = linked_files(f"{entry.heading}\n{entry.first_line}") if entry.links else []
+        lead_links = entry.links
+        if len(entry.texts) > 1:
+            lead_links = linked_files(f"{entry.heading}\n{entry.first_line}")
+            signs.deep_valued = signs.deep_valued or self._valued_link(entry.links)
         signs.valued = signs.valued or self._valued_link(lead_links) or _opening_mark(entry)
-        signs.deep_valued = signs.deep_valued or self._valued_link(entry.links[len(lead_links) :])
         for heading in entry.subheadings:
             below = _in_name(heading)
             signs.deep_valued = signs.deep_valued or below.protected or below.valued
-        return signs.under(_in_name(entry.heading)).under(self._above(entry.parent))
+        if entry.heading:
+            signs.under(_in_name(entry.heading))
+        return signs.under(self._above(entry.parent))
 
     def _above(self, frame: Frame | None) -> Signs:
         if frame is not None and frame not in self._frames:
@@ -75,7 +79,9 @@ class SignReader:
         signs.date = max(self._calendar.latest(heading), self._calendar.latest(first_line))
         text = "\n".join(texts)
         lowered = text.lower()
-        signs.pin = next((f"holds {pin}" for pin in words.PINS if pin in lowered), None)
+        for pin in words.PINS:
+            if pin in lowered:
+                signs.pin = f"holds {pin}"
         lead = f"{heading} {_lead_of(first_line)}"
         signs.protected, signs.valued = self._marks(lead)
         if len(text) >= len(lead):
@@ -94,10 +100,10 @@ class SignReader:
             *folders, file = name.lower().removesuffix(".md").split("/")
             parts = file.replace("-", "_").split("_")
             topic = self._topics.get(name)
-            for kind in (parts[0], topic.kind if topic else ""):
+            for kind in (parts[0], topic.value("type") if topic else ""):
                 if kind in words.VALUED_TOPIC_TYPES:
                     return f"a {kind} memory"
-            is_index = any(p in words.SUB_INDEX_NAMES for p in (*folders, parts[0], parts[-1]))
+            is_index = not {*folders, parts[0], parts[-1]}.isdisjoint(words.SUB_INDEX_NAMES)
             if is_index or file == "memory" or name.startswith("MEMORY"):
                 return "links an archive or index"
         return None

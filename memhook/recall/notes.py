@@ -29,5 +29,7 @@ class Note:
     def terms(self, read_topic: Callable[[str], str]) -> list[str]:
         text = self.text[:ENTRY_CHARACTERS]
         topics = [Topic(read_topic(name)) for name in linked_files(text)[:MOST_TOPICS]]
-        about = [f"{topic.description} {topic.body[:TOPIC_CHARACTERS]}" for topic in topics]
+        about = [
+            f"{topic.value('description')} {topic.body[:TOPIC_CHARACTERS]}" for topic in topics
+        ]
         return terms(" ".join([self.heading, text, *about]))

@@ -14,9 +14,14 @@ _NO_FOLLOW = getattr(os, "O_NOFOLLOW", 0)
 
 def open_regular(path: str, flags: int, mode: int = 0o600, follow: bool = False) -> tuple[int, int]:
     """A descriptor, and the file's size."""
-    if not follow and os.path.islink(path):
-        raise Refusal(f"{path} is a link, and memhook does not follow links to its own files")
-    descriptor = os.open(path, flags | _ALWAYS | (0 if follow else _NO_FOLLOW), mode)
+    try:
+        if not (follow or _NO_FOLLOW) and os.path.islink(path):  # Windows has no such flag
+            raise OSError
+        descriptor = os.open(path, flags | _ALWAYS | (0 if follow else _NO_FOLLOW), mode)
+    except OSError:
+        if not follow and os.path.islink(path):
+            raise Refusal(f"{path} is a link, which memhook does not follow here") from None
+        raise
     status = os.fstat(descriptor)
     if not stat.S_ISREG(status.st_mode):
         os.close(descriptor)

@@ -6,6 +6,7 @@ import os
 import sys
 import time
 
+from memhook.startup import call_libc
 from memhook.store import files
 
 _AT_FDCWD = -100
@@ -25,15 +26,12 @@ def exchange(first: str, second: str) -> bool:
     """One atomic step, which no other writer can slip into. False where the system lacks it."""
     if sys.platform not in ("linux", "darwin"):
         return False
+    one, two = os.fsencode(first), os.fsencode(second)
     try:
-        import ctypes
-
-        libc = ctypes.CDLL(None)
-        one, two = os.fsencode(first), os.fsencode(second)
         if sys.platform == "darwin":
-            return not libc.renamex_np(one, two, _EXCHANGE)
-        return not libc.renameat2(_AT_FDCWD, one, _AT_FDCWD, two, _EXCHANGE)
-    except (ImportError, AttributeError):
+            return not call_libc("renamex_np", one, two, _EXCHANGE)
+        return not call_libc("renameat2", _AT_FDCWD, one, _AT_FDCWD, two, _EXCHANGE)
+    except (ImportError, AttributeError, OSError):
         return False
 
 

@@ -6,6 +6,7 @@ import os
 
 from memhook.errors import Refusal
 from memhook.policy.links import Topic
+from memhook.policy.text import BOM
 from memhook.store import files
 
 MOST_BYTES = 4096
@@ -17,7 +18,7 @@ def topic_text(folder: str, name: str) -> str:
     if is_nested and not files.is_inside(os.path.realpath(path), os.path.realpath(folder)):
         return ""
     try:
-        return files.read_part(path, 0, MOST_BYTES).decode("utf-8-sig", "replace")
+        return files.read_part(path, 0, MOST_BYTES).removeprefix(BOM).decode("utf-8", "replace")
     except (OSError, Refusal):
         return ""
 
