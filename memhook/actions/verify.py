@@ -34,12 +34,12 @@ def verify_memory(memory: Memory) -> Verification:
         "pointers": archive.pointers,
         "resolved": archive.pointers - archive.failed,
         "failed": archive.failed,
-        "damage": [*_damage(overflow, page), *archive.damage],
+        "damage": [*overflow_damage(overflow, page), *archive.damage],
         "warnings": [*_pointer_warnings(overflow, page), *_link_warnings(overflow, page)],
     }
 
 
-def _damage(overflow: Overflow, page: Page) -> Iterator[str]:
+def overflow_damage(overflow: Overflow, page: Page) -> Iterator[str]:
     def at(offset: int) -> str:
         return f"{pointer.OVERFLOW} line {overflow.line_number(offset)}"
 

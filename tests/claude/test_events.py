@@ -1,0 +1,226 @@
+import json
+import subprocess
+import time
+
+import pytest
+
+from tests.support.machine import Machine, snapshot, write
+from tests.support.samples import bullets, day, index
+
+
+def lines_in(path):
+    return path.read_bytes().count(b"\n")
+
+
+def test_the_second_stop_drains_to_the_low_watermark(machine):
+    machine.remember(index(170))
+    assert (machine.hook(), machine.text()) == (None, index(170))
+    assert machine.hook("SessionStart") is None
+    reply = machine.hook()
+    assert list(reply) == ["systemMessage"]
+    assert "Moved 46 entries" in reply["systemMessage"]
+    assert lines_in(machine.memory) == 127
+    machine.assert_accounted_for(index(170).encode())
+    assert machine.hook() is None
+
+
+def test_a_clean_run_resets_the_strikes(machine):
+    for count in (170, 100, 170):
+        machine.remember(index(count))
+        assert machine.hook() is None
+    assert "Moved" in machine.told()
+
+
+@pytest.mark.parametrize("event", ["Stop", "SessionStart"])
+def test_past_the_cliff_the_first_event_acts(machine, event):
+    machine.remember(index())
+    assert "to raise it" in machine.told(event)
+    machine.append(bullets(100, "more"))
+    said = machine.told(event)
+    assert "Moved 100 entries" in said
+    assert "to raise it" not in said
+    assert "moved 236 entries" in machine.text()
+
+
+@pytest.mark.parametrize(
+    "event",
+    ["Stop", "SessionStart", "SubagentStart", "SubagentStop", "UserPromptSubmit", "PostToolUse"],
+)
+def test_a_healthy_file_gets_no_output_and_no_write(machine, event):
+    machine.remember(index(100))
+    machine.agent("a", index(100))
+    before = snapshot(machine.root)
+    fields = {"agent_type": "a", "source": "compact", "prompt": "what was note 001 about"}
+    assert machine.hook(event, tool_input={"file_path": str(machine.memory)}, **fields) is None
+    assert snapshot(machine.root) == before
+
+
+def test_the_zipapp_is_a_hook_by_itself_and_takes_flags(machine):
+    machine.remember(index(100))
+    assert machine.hook(command=machine.command()) is None
+    assert "Moved" in machine.told(command=machine.command("--cliff-lines", "50"))
+
+
+def test_a_floor_is_told_once_but_a_cut_at_every_start(machine):
+    machine.remember(bullets(160, "lesson"))
+    assert ["value floor" in machine.told() for _ in range(3)] == [False, True, False]
+    machine.append("- another lesson\n")
+    assert machine.hook() is None
+    machine.append(bullets(60, "guard"))
+    assert ["at line 201" in machine.told() for _ in range(2)] == [True, False]
+    assert ["at line 201" in machine.told("SessionStart") for _ in range(2)] == [True, True]
+    machine.configure(floor="yield")
+    assert "Moved" in machine.told()
+
+
+def test_cut_lines_that_remain_reach_the_model(machine):
+    machine.remember(
+        bullets(200, "lesson") + f"- {day(0)} moves\n- {day(1)} stays\n" + bullets(20, "guard")
+    )
+    machine.configure(keep_newest_day=1)
+    context = machine.context("SessionStart")
+    assert context.endswith(f"\n- {day(1)} stays\n" + bullets(20, "guard"))
+    assert "moves" not in context + machine.text()
+
+
+def test_the_line_that_the_pointer_pushes_past_the_cliff_reaches_the_model(machine):
+    machine.remember(bullets(200, "lesson") + bullets(30) + bullets(5, "guard"))
+    assert machine.context("SessionStart").endswith("\n\n- lesson 199\n" + bullets(5, "guard"))
+
+
+def test_when_cut_lines_do_not_fit_the_most_valuable_come_first(machine):
+    machine.configure(mode="warn")
+    machine.remember(
+        bullets(200) + "## Late\n" + bullets(200, "😀" * 40) + "- 📌 last\n" + bullets(5)
+    )
+    context = machine.context("SessionStart")
+    assert "\n\n## Late\n- 📌 last\n" in context
+    assert 9_000 < len(context.encode("utf-16-le")) // 2 <= 10_000
+
+
+def test_a_read_only_memory_still_gets_its_cut_lines(machine):
+    machine.remember(index()).chmod(0o444)
+    assert "- note 259" in machine.context("SessionStart")
+
+
+def test_warn_proposes_once_after_its_strikes_and_changes_no_markdown(machine):
+    machine.configure(mode="warn")
+    machine.remember(index())
+    assert "at line 201" in machine.told("SessionStart")
+    assert ["would move 136" in machine.told() for _ in range(3)] == [False, True, False]
+    assert (machine.text(), machine.overflow.exists()) == (index(), False)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('{"budget_byte": 1}', "unknown setting 'budget_byte'"),
+        ('{"mode": "never"}', "mode must be"),
+        ('{\n"mode": }', "line 2"),
+        ("[]", "one JSON object"),
+    ],
+)
+def test_bad_settings_are_named_and_make_hooks_warn(machine, content, cause):
+    path = write(machine.config / "memhook.json", content)
+    machine.remember(bullets(3))
+    assert cause in machine.told("SessionStart")
+    machine.remember(index())
+    for said in (machine.told(), machine.refuses("trim"), machine.run("status", status=1)):
+        assert cause in said
+        assert str(path) in said
+    assert machine.text() == index()
+
+
+def test_settings_may_have_a_bom_and_a_schema_key(machine):
+    write(machine.config / "memhook.json", '\ufeff{"$schema": "x",\r\n"budget_lines": 10}')
+    machine.remember(index(20))
+    assert machine.plan()["lines_after"] == 8
+
+
+def test_the_message_ends_with_a_command_that_works_when_pasted(tmp_path, zipapp):
+    machine = Machine(tmp_path / "it's a dossié $HOME", zipapp)
+    machine.remember(index())
+    command = machine.told().rpartition("To undo: ")[2]
+    assert machine.spawn(["sh", "-c", command], cwd="/").returncode == 0
+    assert machine.text() == index()
+
+
+def test_after_an_undo_hooks_only_warn_until_the_file_changes(machine):
+    machine.remember(index())
+    machine.hook()
+    assert "Hooks now only warn" in machine.run("undo")
+    assert "you undid the last trim" in machine.told()
+    assert (machine.hook(), machine.text()) == (None, index())
+    machine.append("- new\n")
+    assert "Moved" in machine.told()
+
+
+@pytest.mark.parametrize("scope", ["project", "local", "user"])
+def test_an_agent_gets_strikes_from_its_own_stops_only(machine, scope):
+    memory, other = (
+        machine.agent("a-b", index(170), scope),
+        machine.agent("other", index(170), scope),
+    )
+    assert [machine.hook(), machine.hook(), machine.hook("SubagentStop", agent_type="")] == [
+        None
+    ] * 3
+    said = [machine.told("SubagentStop", agent_type="a:b") for _ in range(2)]
+    assert (said[0], "agent a-b" in said[1]) == ("", True)
+    assert (lines_in(memory), lines_in(other)) == (127, 172)
+
+
+def test_subagent_start_writes_nothing_and_counts_front_matter(machine):
+    machine.agent("a", "---\nkey: value\n---\n" + bullets(199))
+    before = snapshot(machine.root)
+    assert machine.context("SubagentStart", agent_type="a").endswith("\n\n" + bullets(2, start=197))
+    assert snapshot(machine.root) == before
+
+
+def test_post_tool_use_trims_only_the_memory_that_was_written(machine):
+    machine.remember(index())
+    elsewhere = write(machine.project / "MEMORY.md", index())
+    assert machine.hook("PostToolUse", tool_input={"file_path": str(elsewhere)}) is None
+    context = machine.context("PostToolUse", tool_input={"file_path": str(machine.memory)})
+    assert "no rewrite is needed" in context
+    assert (lines_in(machine.memory), lines_in(elsewhere)) == (127, 262)
+
+
+def start(machine, command):
+    pipes = dict.fromkeys(["stdin", "stdout"], subprocess.PIPE)
+    env = {**machine.env, "CLAUDE_PROJECT_DIR": str(machine.project)}
+    return subprocess.Popen(command, env=env, cwd=machine.project, bufsize=0, **pipes)
+
+
+def test_a_large_payload_in_pieces_on_a_stdin_that_never_closes(machine):
+    machine.remember(index())
+    payload = machine.payload("Stop", extra={"a": 1}, last_assistant_message="x" * 5_000_000)
+    with start(machine, machine.hook_command("Stop")) as hook:
+        split = payload.index(b"}") + 1
+        for piece in (payload[:9], payload[9:split], payload[split:]):
+            hook.stdin.write(piece)
+            time.sleep(0.1)
+        assert hook.wait(30) == 0
+        assert "Moved" in json.load(hook.stdout)["systemMessage"]
+
+
+def test_an_idle_stdin_hangs_neither_the_hook_nor_the_dry_run(machine):
+    machine.remember(index())
+    with (
+        start(machine, machine.command()) as hook,
+        start(machine, machine.command("--dry-run")) as dry,
+    ):
+        assert (hook.wait(30), hook.stdout.read(), dry.wait(30)) == (0, b"", 0)
+        assert b"Would move" in dry.stdout.read()
+
+
+@pytest.mark.parametrize(
+    "value", [None, 7, [], {"file_path": "MEMORY.md\0"}, "\0\ud800", "../" * 9], ids=range(6)
+)
+def test_no_field_of_a_payload_is_taken_on_trust(machine, value):
+    machine.remember(bullets(260, "lesson"))
+    fields = dict.fromkeys(
+        ["cwd", "session_id", "source", "agent_type", "prompt", "tool_input"], value
+    )
+    for event in ("SubagentStop", "UserPromptSubmit", "PostToolUse", value):
+        done = machine.spawn(machine.command(), machine.payload(event, **fields))
+        assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")

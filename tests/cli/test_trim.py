@@ -1,0 +1,184 @@
+"""The whole policy, through the built zipapp."""
+
+import datetime
+import random
+import re
+import shutil
+
+import pytest
+
+from memhook.policy.words import PROTECT
+from tests.support.machine import snapshot, write
+from tests.support.samples import EXAMPLE, TODAY, bullets, day, index, padded_to, sections
+
+
+def moved(result):
+    return [entry for entry in result["entries"] if entry["move"]]
+
+
+def test_protected_entries_stay_at_the_very_top(machine):
+    top = (
+        "".join(f"- about a {pattern} 7\n" for pattern in PROTECT) + "- plain\n  until a lesson\n\n"
+    )
+    top += "## 🎯 Role baseline\n- review code\n\n"
+    machine.remember(top + sections(40))
+    assert {entry["class"] for entry in moved(machine.trim())} == {"ordinary"}
+    assert machine.text().partition("\n")[2].startswith(top)
+
+
+def test_shuffling_does_not_change_which_class_moves(machine):
+    lines = (
+        bullets(30, "lesson") + bullets(30, "never") + bullets(30) + bullets(130, day(0))
+    ).splitlines(True)
+    for seed in range(3):
+        machine.remember("".join(random.Random(seed).sample(lines, len(lines))))
+        assert {entry["class"] for entry in moved(machine.plan())} == {"journal"}
+
+
+ALL_PROTECTED = bullets(255, "lesson") + bullets(5)
+FIVE_PARAGRAPHS = "# Memory\n\n" + "".join(f"Paragraph {n} {'x' * 6000}\n\n" for n in range(5))
+
+
+@pytest.mark.parametrize(
+    ("text", "state"),
+    [(ALL_PROTECTED, "value-floor"), (FIVE_PARAGRAPHS, "keep-floor")],
+    ids=["value", "keep"],
+)
+def test_a_floor_holds_and_says_so_until_it_is_told_to_yield(machine, text, state):
+    machine.remember(text)
+    result = machine.trim()
+    assert (result["state"], moved(result), machine.text()) == (state, [], text)
+    for said in (machine.run("trim"), machine.run("--dry-run"), machine.told()):
+        assert state.replace("-", " ") in said
+        assert "Condense it by hand" in said
+    machine.configure(floor="yield")
+    assert "Moved" in machine.told()
+    assert machine.plan()["cut_line"] is None
+    assert machine.memory.stat().st_size <= 25_000
+    machine.assert_accounted_for(text.encode())
+
+
+def test_dated_entries_marked_deep_move_last_and_only_past_the_cliff(machine):
+    def journal(count):
+        return "".join(f"- {day(n)} work\n  then a race\n" for n in range(count))
+
+    machine.remember(journal(95))
+    assert (machine.plan()["state"], moved(machine.plan())) == ("value-floor", [])
+    machine.remember(journal(110) + bullets(15))
+    order = [entry["class"] for entry in sorted(moved(machine.plan()), key=lambda e: e["rank"])]
+    assert order == ["ordinary"] * 10 + ["valued"] * 28
+    assert {entry["class"] for entry in moved(machine.plan("--protect=race"))} == {"ordinary"}
+
+
+def test_the_newest_five_move_only_by_force(machine):
+    machine.remember(bullets(8, width=6000))
+    assert [entry["move"] for entry in machine.plan()["entries"]] == [True] * 3 + [False] * 5
+    assert len(moved(machine.plan("--force"))) == 5
+
+
+def test_the_newest_day_pin_yields(machine):
+    machine.remember(padded_to("".join(f"## {TODAY} part {n}\n@\n" for n in range(8)), 22_076))
+    assert len(moved(machine.plan())) == 3
+
+    def held(*flags):
+        entries = machine.plan("--keep-floor-entries=0", *flags)["entries"]
+        return [at for at, entry in enumerate(entries) if entry["held_by"] == "newest-day"]
+
+    assert (held(), held("--keep-newest-day=1")) == ([5, 6, 7], [7])
+    machine.append(f"## {TODAY - datetime.timedelta(1)}\nolder\n")
+    assert held() == [0, 1, 2]
+
+
+def test_crlf_counts_and_survives(machine):
+    machine.remember(padded_to("".join(f"- note {n} @\r\n" for n in range(63)), 22_076))
+    plan = machine.plan()
+    assert (plan["bytes"], plan["lines"]) == (22_076, 63)
+    assert machine.trim()["bytes_after"] == plan["bytes_after"] <= 16_150
+    assert not re.search(rb"(?<!\r)\n", machine.memory.read_bytes())
+
+
+AWKWARD = {
+    "mixed line ends": index().replace("0\n", "0\r\n").encode(),
+    "bom": b"\xef\xbb\xbf" + bullets(260).encode(),
+    "no final newline": index().rstrip().encode(),
+    "newest first, no final newline": "\n".join(f"- {day(300 - n)}" for n in range(260)).encode(),
+    "not utf-8": index().encode().replace(b"note", b"caf\xe9"),
+    "146 lines of 52 KB": bullets(146, width=355).encode(),
+    "one line past the budget": (f"- {'x' * 30_000}\n" + bullets(9)).encode(),
+    "chinese and emoji": bullets(100, "记录😀" * 30).encode(),
+    "front matter and comments": ("---\na: b\n---\n<!--\nc\n-->\n" + index()).encode(),
+    "escapes and nul": index(text="\x1b[2J\x00\x07 --> ``` <!-- memhook").encode(),
+    "identical lines": b"- same\n" * 300,
+}
+
+
+@pytest.mark.parametrize("data", AWKWARD.values(), ids=AWKWARD)
+def test_awkward_bytes_survive_a_trim_and_its_undo(machine, data):
+    machine.remember(data)
+    assert not re.search("[\x00-\x08\x1b]", machine.run("--dry-run", "--verbose"))
+    assert machine.trim()["state"] == "trim"
+    after = machine.memory.read_bytes()
+    assert after.startswith(b"\xef\xbb\xbf") == data.startswith(b"\xef\xbb\xbf")
+    (pointer,) = [line for line in after.splitlines() if b"MEMORY-overflow.md" in line]
+    assert pointer.decode("utf-8-sig").isprintable()
+    shutil.rmtree(machine.work)
+    machine.run("undo")
+    assert machine.memory.read_bytes() == data
+
+
+@pytest.mark.parametrize("ending", ["", "\n"])
+@pytest.mark.parametrize(("count", "cut_line"), [(199, None), (200, None), (201, 201)])
+def test_lines_at_the_cliff(machine, count, cut_line, ending):
+    machine.remember(bullets(count).rstrip() + ending)
+    plan = machine.plan()
+    assert (plan["lines"], plan["cut_line"]) == (count, cut_line)
+    assert plan["state"] == ("trim" if cut_line else "watch")
+
+
+def test_without_a_pointer_only_old_lines_are_left(machine):
+    machine.remember(index())
+    machine.configure(pointer=False)
+    machine.trim()
+    assert machine.text() == "# Memory\n\n" + bullets(125, start=135)
+
+
+def test_a_second_trim_moves_nothing(machine):
+    machine.remember(EXAMPLE)
+    assert "to raise it" in machine.run("trim")
+    before = snapshot(machine.root)
+    assert "within budget" in machine.run("trim")
+    assert snapshot(machine.root) == before
+
+
+@pytest.mark.parametrize("arguments", [["--dry-run"], ["trim", "--dry-run", "--force"], ["status"]])
+def test_a_dry_run_writes_nothing(machine, arguments):
+    machine.remember(index())
+    before = snapshot(machine.root)
+    assert "ould move" in machine.run(*arguments)
+    assert snapshot(machine.root) == before
+
+
+def test_a_dry_run_covers_every_memory_or_those_of_a_piped_payload(machine):
+    machine.remember(bullets(3))
+    agent = machine.agent("reviewer", index(160))
+    output = machine.run("--dry-run")
+    assert "within budget" in output
+    assert "Hooks wait" in output
+    payload = machine.payload("SubagentStop", agent_type="reviewer")
+    files = machine.report("--dry-run", stdin=payload, cwd=machine.home)["files"]
+    assert [file["path"] for file in files] == [str(agent)]
+
+
+def test_an_ambiguous_date_is_named(machine):
+    machine.remember("- 01/02/2024 a\n")
+    assert "whether 01/02/2024 has the day or the month first" in machine.run("--dry-run")
+
+
+def test_a_topic_file_gives_its_class_only_from_inside_the_folder(machine):
+    feedback = "---\ntype: feedback\n---\n"
+    machine.remember("- [a](a.md)\n- [b](sub/b.md)\n- [c](../c.md)\n- [d](d.md)\n- [e](e.md)\n")
+    write(machine.folder / "a.md", "\ufeff" + feedback)
+    write(machine.folder / "sub/b.md", feedback)
+    (machine.folder / "d.md").symlink_to(write(machine.folder.parent / "c.md", feedback))
+    write(machine.folder / "e.md", f"---\nnote: {'x' * 5000}\ntype: feedback\n---\n")
+    assert [e["class"] for e in machine.plan()["entries"]] == ["valued"] * 2 + ["ordinary"] * 3

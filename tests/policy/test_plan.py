@@ -1,0 +1,115 @@
+import pytest
+
+from memhook.policy import pointer
+from tests.support.planning import in_order, plan_for
+from tests.support.samples import bullets, day, index
+
+
+def dated(count, step=1):
+    return "".join(f"- {day(400 + step * n)} item {n}\n" for n in range(count))
+
+
+def moved_classes(plan):
+    return {candidate.value for candidate in plan.moving}
+
+
+def test_value_decides_and_age_only_breaks_ties():
+    lines = ["📌", "lesson", "never", "plain b", "plain a", "2026-02-02", "2026-01-01", "~~x~~"]
+    text = "".join(f"- {line}\n" for line in lines) + "## Log\n- undated\n## Last\n"
+    ranking = plan_for(text, keep_floor_entries=0, keep_newest_day=0).ranking
+    assert [c.entry.first_line[2:] for c in ranking] == [
+        "~~x~~", "2026-01-01", "2026-02-02", "undated", "plain b", "plain a", "", "never", "lesson", "📌",
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize(("count", "state"), [(148, "ok"), (149, "trim")])
+def test_a_file_is_over_only_when_it_exceeds_a_limit(count, state):
+    assert plan_for(index(count)).state == state
+
+
+def test_a_trim_stops_at_the_low_watermark():
+    assert plan_for(index()).remainder.size.lines == 127
+    assert 16_050 < plan_for(index(100, width=199)).remainder.size.length + 100 <= 16_250
+    assert plan_for(index(), budget_lines=100, low_watermark_ratio=0.29).remainder.size.lines == 29
+
+
+def test_a_budget_above_the_cliff_counts_as_the_cliff():
+    assert plan_for(index(), budget_lines=999).remainder.size.lines == 170
+    assert plan_for(index(100, width=299), budget_bytes=99_999).state == "trim"
+
+
+def test_a_file_that_loads_whole_keeps_its_rules_and_ordinary_entries():
+    plan = plan_for(dated(10) + bullets(10) + bullets(160, "never"))
+    assert (plan.state, moved_classes(plan)) == ("value-floor", {"journal"})
+
+
+def test_past_the_cliff_valued_entries_move_down_to_its_low_watermark():
+    plan = plan_for(bullets(10) + bullets(20, "lesson") + bullets(200, "never"))
+    assert (moved_classes(plan), plan.remainder.size.lines) == ({"ordinary", "valued"}, 170)
+
+
+def test_force_takes_valued_then_recent_then_protected_but_never_the_newest_or_a_pin():
+    text = "- 📌\n" + bullets(3, "lesson") + bullets(3, "never") + bullets(5)
+    plan = plan_for(text, force=True, budget_lines=1)
+    assert [c.value for c in plan.moving] == ["valued"] * 3 + ["ordinary"] * 4 + ["protected"] * 3
+    assert [c.entry.first_line for c in plan.staying] == ["- note 004", "- 📌"]
+
+
+def test_force_stops_at_the_budget_and_yield_at_the_cliff():
+    text = bullets(260, "lesson")
+    assert plan_for(text, force=True).remainder.size.lines == 150
+    assert plan_for(text, floor="yield").remainder.size.lines == 200
+
+
+def test_nothing_moves_if_the_pointer_would_cost_more_than_it_saves():
+    plan = plan_for("- ~~a~~\n" + bullets(100, "lesson", width=199))
+    assert (plan.moving, plan.remainder.data) == ([], plan.page.data)
+    near_cliff = "- ~~a~~\n- ~~b~~\n- ~~c~~\n" + bullets(156, "lesson", width=159)
+    assert plan_for(near_cliff).moving == []
+
+
+@pytest.mark.parametrize(
+    ("text", "held"),
+    [
+        (dated(9), [7, 8]),
+        (dated(9, step=-1), [0, 1]),
+        (dated(4, step=-1) + bullets(5), [7, 8]),
+        ("".join(f"- {day(n)}\n" for n in (9, 8, 7, 10, 6, 5, 11)), [5, 6]),
+    ],
+    ids=["rising", "falling", "mostly undated", "mixed"],
+)
+def test_the_keep_floor_is_at_the_newest_end(text, held):
+    candidates = in_order(text, keep_floor_entries=2, keep_newest_day=0)
+    assert [at for at, candidate in enumerate(candidates) if candidate.held_by] == held
+
+
+def test_chars_give_other_scripts_more_room():
+    text = bullets(100, "记" * 100)
+    assert (plan_for(text).state, plan_for(text, unit="chars").state) == ("trim", "ok")
+    longer = plan_for(bullets(100, "记" * 200), unit="chars").remainder
+    assert 15_900 < longer.size.length == len(longer.data.decode().strip()) <= 16_150
+
+
+def test_the_pointer_counts_names_topics_and_fits_its_limit():
+    text = "# T\n## Deploy notes (old)\n" + "".join(
+        f"- [Cache warming {n}]({n}.md)\n" for n in range(200)
+    )
+    line = plan_for(text).remainder.lines[1].decode()
+    assert line.startswith("> memhook moved 76 entries (on Deploy notes, cache, warming) to [")
+    assert len(pointer.compose(10**9, {"記" * n: 1 for n in range(15, 21)}).encode()) <= 238
+
+
+@pytest.mark.parametrize(
+    ("line", "is_replaced"),
+    [
+        ("Older notes live in MEMORY-overflow.md.\n", True),
+        ("- [Archive](MEMORY-overflow.md) — old things\n", True),
+        ("- a lesson: leave MEMORY-overflow.md alone\n", False),
+        ("- 📌 [Archive](MEMORY-overflow.md)\n", False),
+        ("- lessons: [a](a.md), [b](MEMORY-overflow.md)\n", False),
+        ("- lesson [b](MEMORY-overflow.md)\n  goes on\n", False),
+    ],
+)
+def test_a_reworded_pointer_is_replaced_but_a_note_about_the_overflow_is_not(line, is_replaced):
+    left = plan_for("# T\n" + line + bullets(260)).remainder.data.decode()
+    assert (line not in left) == is_replaced

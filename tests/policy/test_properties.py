@@ -1,0 +1,26 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support.invariants import check_round_trip, check_split
+from tests.support.planning import in_order
+from tests.support.strategies import any_file, markdown_lines
+
+
+@given(any_file | st.binary())
+def test_frame_and_entries_give_the_input_back(data):
+    check_split(data)
+
+
+@settings(max_examples=200)
+@given(any_file, st.integers(1, 30), st.booleans())
+def test_no_plan_loses_a_line_and_undo_gives_the_same_bytes(data, budget_lines, pointer):
+    check_round_trip(data, budget_lines, pointer)
+
+
+@given(markdown_lines)
+def test_line_ends_change_no_entry_class_or_id(lines):
+    def entries(newline):
+        candidates = in_order(b"".join(line + newline for line in lines))
+        return [(c.entry.start, c.entry.end, c.entry.id, c.value) for c in candidates]
+
+    assert entries(b"\n") == entries(b"\r\n")

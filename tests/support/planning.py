@@ -1,0 +1,37 @@
+"""The policy on its own, with a fixed date."""
+
+from memhook.policy.entries import Document
+from memhook.policy.history import History
+from memhook.policy.links import Topic
+from memhook.policy.plan import make_plan
+from memhook.policy.settings import Settings
+
+TODAY = 20260615
+
+
+def plan_for(text, topics=None, force=False, **values):
+    settings = Settings()
+    settings.apply(values, "a test")
+    assert not settings.problems
+    document = Document(text.encode() if isinstance(text, str) else text, TODAY)
+    topics = {name: Topic(content) for name, content in (topics or {}).items()}
+    return make_plan(document, topics, History(), settings, force=force)
+
+
+def in_order(text, **options):
+    return sorted(plan_for(text, **options).ranking, key=lambda candidate: candidate.entry.start)
+
+
+def entry_texts(text):
+    lines = plan_for(text).page.lines
+    return [b"".join(lines[c.entry.start : c.entry.end]).decode() for c in in_order(text)]
+
+
+def classes(text, **options):
+    return [candidate.value for candidate in in_order(text, **options)]
+
+
+def left_of(text, **options):
+    """What is left with no pins and no pointer."""
+    options = {"keep_floor_entries": 0, "keep_newest_day": 0, "pointer": False, **options}
+    return plan_for(text, **options).remainder.data.decode()
