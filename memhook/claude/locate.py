@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from memhook.claude.configure import configure
-from memhook.claude.project import Project, composed
+from memhook.claude.project import Project
 from memhook.policy.settings import Settings
 from memhook.store import files
 from memhook.store.memory import NAME, Memory
@@ -36,7 +36,7 @@ class Locator:
         project = self.project
         if not project.has_memory():
             return []
-        bases = (project.folder, composed(project.folder), project.checkout, *more_folders)
+        bases = (project.folder, project.checkout, *more_folders)
         homes = [os.path.join(project.config, AGENT_FOLDERS[0])]
         homes += [os.path.join(base, ".claude", name) for base in bases for name in AGENT_FOLDERS]
         return [memory for home in dict.fromkeys(homes) for memory in self.agents_in(home)]

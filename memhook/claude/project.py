@@ -114,17 +114,13 @@ def _parse_leniently(data: bytes) -> dict[str, object]:
         return {}
 
 
-def composed(path: str) -> str:
-    if path.isascii():
-        return path
-    import unicodedata
-
-    return unicodedata.normalize("NFC", path)
-
-
 def slug(root: str) -> str:
+    if sys.platform == "darwin" and not root.isascii():  # on Linux the client composes nothing
+        import unicodedata
+
+        root = unicodedata.normalize("NFC", root)
     units: list[int] = []
-    for code in map(ord, composed(root)):
+    for code in map(ord, root):
         units += [code] if code <= 0xFFFF else [0xD7C0 + (code >> 10), 0xDC00 + (code & 0x3FF)]
     name = "".join([chr(unit) if unit < 128 and chr(unit).isalnum() else "-" for unit in units])
     if len(name) <= LONGEST_SLUG:

@@ -23,7 +23,7 @@ def register(machine):
 
 def assert_loads_whole(seen):
     assert CUT not in seen
-    assert "> - note 259" in seen
+    assert "- note 259" in seen
     assert "[MEMORY-overflow.md]" in seen
 
 

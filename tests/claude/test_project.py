@@ -16,7 +16,7 @@ def test_the_main_memory_is_found(machine, layout):
 
 
 def test_a_slug_counts_utf16_units_and_hashes_a_long_path():
-    assert slug("/a b/😀.e\u0301") == "-a-b-----"
+    assert slug("/a b/😀.é") == "-a-b-----"
     assert slug("/" + "x" * 200) == "-" + "x" * 199 + "-d0i18x"
 
 
