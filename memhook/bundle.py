@@ -54,7 +54,7 @@ def _sources(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:
 
 
 def _compiled_modules(sources: dict[str, bytes]) -> bytes:
-    """What `startup` imports from: a table of each module's distance from the end, then the code."""
+    """What `startup` imports from: each module's distance from the end, and then the code."""
     places: dict[str, tuple[int, bool]] = {}
     code = b""
     for name in sorted(sources):

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from memhook.actions.repoint import repointed, reworded_pointer
 from memhook.errors import Refusal
-from memhook.policy.departure import Departure, Piece
 from memhook.policy.history import restore_mark
 from memhook.policy.page import Page
 from memhook.policy.restoring import restored
 from memhook.policy.text import ID_DIGITS
-from memhook.store.departures import departure_of
+from memhook.store.departures import latest_copy
 from memhook.store.editor import Editor
 from memhook.store.operations import RESTORE
 from memhook.store.overflow import Overflow
@@ -25,7 +24,9 @@ def _restore(editor: Editor, data: bytes, full_ids: list[str]) -> list[str]:
     overflow = Overflow(editor.memory)
     new, returned, marks = data, [], []
     for full_id in full_ids:
-        departure, entry = _latest_copy(overflow, full_id)
+        if (copy := latest_copy(overflow, full_id)) is None:
+            raise _missing(overflow, full_id)
+        departure, entry = copy
         before, new = new, restored(Page(new), departure, entry)
         returned += [full_id] if new != before else []
         marks.append(restore_mark(entry.wording))
@@ -38,16 +39,10 @@ def _restore(editor: Editor, data: bytes, full_ids: list[str]) -> list[str]:
     return returned
 
 
-def _latest_copy(overflow: Overflow, full_id: str) -> tuple[Departure, Piece]:
-    trims = overflow.holders().get(full_id, [])
-    for trim in reversed(trims):
-        departure = departure_of(overflow, trim)
-        for piece in departure.pieces:
-            if piece.full_id == full_id:
-                return departure, piece
-    if not trims:
-        raise Refusal(f"{full_id[:ID_DIGITS]} was forgotten, and cannot be restored")
-    raise Refusal(
+def _missing(overflow: Overflow, full_id: str) -> Refusal:
+    if full_id not in overflow.holders():
+        return Refusal(f"{full_id[:ID_DIGITS]} was forgotten, and cannot be restored")
+    return Refusal(
         f"the record of {full_id[:ID_DIGITS]} is damaged; "
         f"copy what is left of it from {overflow.memory.overflow} by hand"
     )

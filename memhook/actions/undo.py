@@ -10,7 +10,7 @@ from memhook.policy.text import ID_DIGITS
 from memhook.policy.undoing import undone
 from memhook.startup import digest
 from memhook.store import state
-from memhook.store.departures import departure_of
+from memhook.store.departures import departure_of, latest_copy
 from memhook.store.editor import Editor
 from memhook.store.operations import FORGET, RESTORE, UNDO, Operation
 from memhook.store.overflow import Overflow
@@ -59,4 +59,6 @@ def _reversed(
     settled = {full_id for op in overflow.since(trim, RESTORE, FORGET) for full_id in op.ids}
     readable = {piece.full_id for piece in departure.pieces} | settled
     damaged = [full_id[:ID_DIGITS] for full_id in trim.ids if full_id not in readable]
-    return *undone(Page(data), departure, settled), damaged
+    copies = (latest_copy(overflow, full_id) for full_id in settled.difference(trim.ids))
+    older = [copy[1] for copy in copies if copy]
+    return *undone(Page(data), departure, settled, older), damaged

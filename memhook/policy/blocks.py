@@ -44,8 +44,8 @@ def blocks_of(page: Page) -> list[Block]:
     blocks = _with_introductions(page, parted)
     for block, following in zip(blocks, blocks[1:]):
         leads_list = block.kind == TEXT and following.kind in (BULLET, STEP, TABLE)
-        if leads_list and (block.text_end == block.end or _introduces(page, block)):
-            block.kind = LABEL
+        if leads_list and FENCE not in page.kinds[block.start : block.text_end]:
+            block.kind = LABEL if block.text_end == block.end or _introduces(page, block) else TEXT
     return blocks
 
 

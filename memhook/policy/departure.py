@@ -74,7 +74,7 @@ class Places:
         marks += departure.kept[done:]
         alignment = Alignment(marks, line_marks(page.texts))
         gaps = alignment.gaps()
-        self.of = {piece: max(gaps[gap], page.under_title) for piece, gap in gap_of.items()}
+        self.of = {piece: gaps[gap] for piece, gap in gap_of.items()}
         self.known_lines = alignment.matched
         self.below_returned = {gaps[end] for end in ends}
         self.pointer = (

@@ -12,6 +12,7 @@ OPENING = "> memhook moved "
 _ENDING = f"[{OVERFLOW}]({OVERFLOW}); grep it for anything that seems to be missing."
 MOST_BYTES = 240
 MOST_TOPICS = 6
+_MAIN = 2  # the weight of a word in a heading or link. Any other has to recur to be named.
 _LONGEST_REWORDING = 400
 _UNTOPICAL = {*words.COMMON.split(), *words.MONTHS, "project", "reference", "feedback", "notes"}
 _WORD = re.compile(r"\w+")
@@ -22,7 +23,7 @@ def compose(count: int, topics: dict[str, int]) -> str:
         about = f" (on {', '.join(names)})" if names else ""
         return f"{OPENING}{count} {'entry' if count == 1 else 'entries'}{about} to {_ENDING}"
 
-    names = list(commonest(topics, MOST_TOPICS))
+    names = [name for name, weight in commonest(topics, MOST_TOPICS).items() if weight >= _MAIN]
     while len(line(names).encode()) + len(b"\r\n") > MOST_BYTES:
         names.pop()
     return line(names)
@@ -50,12 +51,14 @@ def is_pointer(line: str, near_top: bool) -> bool:
     return near_top and line[0] not in "-*+"
 
 
-def topics_of(section_name: str, opening: str) -> list[str]:
-    """The heading above an entry, and the words that open it. Letters only, so never markup."""
+def topics_of(section_name: str, opening: str) -> dict[str, int]:
+    """The heading above an entry and its first words, weighed. Letters only, so never markup."""
     phrase = " ".join(_letter_words(section_name.partition("(")[0])[:3])
-    title = without_marker(opening)[:80].partition("](")[0]
-    own = [w.lower() for w in _letter_words(title) if len(w) > 3 or not w.isascii()]
-    return [t for t in dict.fromkeys([phrase, *own[:5]]) if t and t.lower() not in _UNTOPICAL]
+    title, is_link, _ = without_marker(opening[:200]).partition("](")
+    own = [word.lower() for word in _letter_words(title) if len(word) > 3 or not word.isascii()]
+    weights = dict.fromkeys(own[:5], _MAIN if is_link or opening.startswith("#") else 1)
+    topics = {phrase: _MAIN, **weights}
+    return {name: topics[name] for name in topics if name and name.lower() not in _UNTOPICAL}
 
 
 def commonest(topics: dict[str, int], most: int) -> dict[str, int]:

@@ -62,8 +62,8 @@ class Remainder:
         self.gone.update(leaving)
         self._moved.add(entry.full_id)
         if entry.full_id not in self._counted:
-            for topic in pointer.topics_of(entry.section_name, entry.opening):
-                self.topics[topic] = self.topics.get(topic, 0) + 1
+            for topic, weight in pointer.topics_of(entry.section_name, entry.opening).items():
+                self.topics[topic] = self.topics.get(topic, 0) + weight
         return leaving
 
     def _lay_out(self) -> Size:

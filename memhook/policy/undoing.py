@@ -8,8 +8,13 @@ from memhook.policy.markdown import BLANK, HEADING, heading_level
 from memhook.policy.page import Page
 
 
-def undone(page: Page, departure: Departure, skip: set[str]) -> tuple[bytes, list[Piece]]:
-    """The file with the trim reversed, and the entries put back: all that are not in `skip`."""
+def undone(
+    page: Page, departure: Departure, skip: set[str], older: list[Piece]
+) -> tuple[bytes, list[Piece]]:
+    """The file with the trim reversed, and the entries put back: all that are not in `skip`.
+
+    `older` are entries of earlier trims that have been restored since this one.
+    """
     places = Places(departure, page)
     away = [p for p in departure.pieces if p not in places.back and p.full_id not in skip]
     entries = [piece for piece in away if piece.full_id]
@@ -27,6 +32,10 @@ def undone(page: Page, departure: Departure, skip: set[str]) -> tuple[bytes, lis
     for at, run in runs.items():
         if at in places.below_returned and _is_new_blank(page, places, at):
             dropped.add(at)  # `restore` added it, in place of what now comes back
+        for piece in sorted(older, key=lambda piece: piece.line):
+            stood_above = piece.at < run[0].line and _is_new(page, places, at)
+            if stood_above and page.texts[at : at + len(piece.texts)] == piece.texts:
+                at += len(piece.texts)
         while _is_new(page, places, at) and not (
             at in block_starts and _may_follow(page, at, run[0])
         ):

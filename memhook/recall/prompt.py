@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 MOST_NOTES = 3
 FEWEST_SHARED_TERMS = 3
-THRESHOLD = 1.0
+THRESHOLD = 0.75  # docs/recall.md says how it was set
 SHARE_OF_BEST = 0.7
 PROMPT_CHARACTERS = 2_000  # read from each end; the middle of a long prompt is pasted material
 MOST_CANDIDATES = 30

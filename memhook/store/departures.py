@@ -32,6 +32,16 @@ def departure_of(overflow: Overflow, trim: Operation) -> Departure:
     return departure
 
 
+def latest_copy(overflow: Overflow, full_id: str) -> tuple[Departure, Piece] | None:
+    """The last intact record of an entry, with the trim that it left in."""
+    for trim in reversed(overflow.holders().get(full_id, [])):
+        departure = departure_of(overflow, trim)
+        for piece in departure.pieces:
+            if piece.full_id == full_id:
+                return departure, piece
+    return None
+
+
 def full_id_for(overflow: Overflow, wanted: str) -> str | None:
     """The entry, forgotten or not, that an id names. As in git, a longer id settles a clash."""
     known = {

@@ -12,14 +12,22 @@ from memhook.store import files
 if sys.platform == "win32":
     import msvcrt
 
-    def _take(descriptor: int) -> None:
-        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+    def _take(descriptor: int) -> bool:
+        try:
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        except OSError:  # C runtimes differ in the number that they give a conflict
+            return False
+        return True
 
 else:
     import fcntl
 
-    def _take(descriptor: int) -> None:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    def _take(descriptor: int) -> bool:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+        return True
 
 
 def make_work_folder(folder: str) -> None:
@@ -40,7 +48,7 @@ class Lock:
         path = os.path.join(self._folder, "lock")
         self._descriptor, _ = files.open_regular(path, os.O_RDWR | os.O_CREAT, 0o666)
         deadline = time.monotonic() + self._patience
-        while not self._try():
+        while not _take(self._descriptor):
             if time.monotonic() >= deadline:
                 os.close(self._descriptor)
                 raise Busy(f"another memhook run holds {path}; try again")
@@ -48,10 +56,3 @@ class Lock:
 
     def __exit__(self, *_: object) -> None:
         os.close(self._descriptor)
-
-    def _try(self) -> bool:
-        try:
-            _take(self._descriptor)
-        except (BlockingIOError, PermissionError):
-            return False
-        return True

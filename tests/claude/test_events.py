@@ -75,7 +75,9 @@ def test_a_floor_is_told_once_but_a_cut_at_every_start(machine):
 
 def test_cut_lines_that_remain_reach_the_model(machine):
     machine.remember(
-        bullets(200, "lesson") + f"- {day(0)} moves\n- {day(1)} stays\n" + bullets(20, "guard")
+        bullets(200, "lesson")
+        + f"- {day(0)} moves\n  too\n- {day(1)} stays\n"
+        + bullets(20, "guard")
     )
     machine.configure(keep_newest_day=1)
     context = machine.context("SessionStart")

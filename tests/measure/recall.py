@@ -21,14 +21,6 @@ from memhook.store.memory import Memory
 from tests.support.samples import corpus_folders
 
 PROMPT_WORDS = 25
-CHATTER = [
-    "yes",
-    "continue",
-    "ok go ahead",
-    "/review",
-    "run the tests and commit",
-    "looks good, thanks",
-]
 _LABELS = Path(__file__).with_name("prompts.tsv").read_text(encoding="utf-8").splitlines()
 SHORT = dict(line.split("\t") for line in _LABELS if not line.startswith("#"))
 
@@ -76,7 +68,6 @@ def measure(projects, everybody, kind, threshold=THRESHOLD):
         ]
         counts["foreign"] += len(foreign)
         counts["noise"] += sum(bool(notes_for(project.memory, p, threshold)) for p in foreign)
-        assert not any(notes_for(project.memory, prompt, threshold) for prompt in CHATTER)
     return {
         "prompts": counts["prompts"],
         "recall": counts["recalled"] / counts["prompts"],

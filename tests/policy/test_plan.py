@@ -18,7 +18,8 @@ def test_value_decides_and_age_only_breaks_ties():
     text = "".join(f"- {line}\n" for line in lines) + "## Log\n- undated\n## Last\n"
     ranking = plan_for(text, keep_floor_entries=0, keep_newest_day=0).ranking
     assert [c.entry.first_line[2:] for c in ranking] == [
-        "~~x~~", "2026-01-01", "2026-02-02", "undated", "plain b", "plain a", "", "never", "lesson", "📌",
+        "~~x~~", "2026-01-01", "2026-02-02", "undated", "plain b", "plain a", "", "never",
+        "lesson", "📌",
     ]  # fmt: skip
 
 

@@ -55,7 +55,7 @@ def check_round_trip(data, budget_lines, pointer):
     overflow = overflow_from(overflow.written)
     (trim,) = overflow.operations
     departure = departure_of(overflow, trim)
-    assert undone(Page(after), departure, set())[0] == data
+    assert undone(Page(after), departure, set(), [])[0] == data
     entry = next(piece for piece in departure.pieces if piece.full_id)
     assert set(entry.wording) <= set(Page(restored(Page(after), departure, entry)).texts)
 
@@ -66,7 +66,7 @@ def check_reader(data):
     overflow.history()
     list(overflow_damage(overflow, Page(b"")))
     for trim in overflow.trims:
-        undone(Page(b"- a\n"), departure_of(overflow, trim), set())
+        undone(Page(b"- a\n"), departure_of(overflow, trim), set(), [])
     overflow.append(Record("rescue", {}), [Record("rescued", {}).holding([b"- new\n"])])
     last = overflow_from(overflow.written).operations[-1]
     assert [record.text for record in last.records if record.intact] == [b"- new\n"]

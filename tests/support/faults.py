@@ -1,0 +1,34 @@
+"""Makes the Nth file operation fail, or end the process."""
+
+import errno
+import os
+
+from memhook.store import swap
+
+OPERATIONS = ("open", "write", "fsync", "replace", "unlink", "link", "mkdir", "fchmod")
+KILLED = 9
+
+
+def inject(monkeypatch, nth, kill):
+    """Returns the names of the operations as they are made."""
+    made = []
+
+    def wrap(owner, name):
+        real = getattr(owner, name)
+
+        def operation(*arguments, **options):
+            made.append(name)
+            if len(made) == nth:
+                if name == "write":
+                    real(arguments[0], arguments[1][: len(arguments[1]) // 2])
+                if kill:
+                    os._exit(KILLED)
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return real(*arguments, **options)
+
+        monkeypatch.setattr(owner, name, operation)
+
+    for name in OPERATIONS:
+        wrap(os, name)
+    wrap(swap, "call_libc")
+    return made

@@ -1,0 +1,89 @@
+import json
+import os
+import re
+import shutil
+import zipfile
+
+import pytest
+
+from memhook import __version__
+from memhook.policy.settings import NAMES
+from memhook.startup import COMPILED
+from tests.support.machine import ROOT, build_zipapp, command_of, registered_hooks
+from tests.support.samples import bullets, index
+
+HEALTHY_IMPORTS = {
+    "__future__", "_collections_abc", "_stat", "errno", "gc", "genericpath", "os", "posixpath",
+    "stat",
+}  # fmt: skip
+
+
+@pytest.mark.built
+def test_two_builds_give_the_same_bytes(zipapp, tmp_path):
+    assert build_zipapp(tmp_path / "again.pyz").read_bytes() == zipapp.read_bytes()
+    names = zipfile.ZipFile(zipapp).namelist()
+    assert {COMPILED, "memhook/hook.py", "platformdirs/__init__.py", "platformdirs/LICENSE"} <= set(
+        names
+    )
+    assert not [name for name in names if "msgspec" in name]
+
+
+@pytest.mark.built
+def test_another_python_runs_it(machine):
+    if not (others := os.environ.get("MEMHOOK_TEST_OTHER_PYTHONS")):
+        pytest.skip("set MEMHOOK_TEST_OTHER_PYTHONS to other interpreters; .ci/run does")
+    for python in others.split(os.pathsep):
+        machine.remember(index())
+        assert "Moved" in machine.told(command=[python, *machine.hook_command("Stop")[1:]])
+        assert machine.spawn([python, "-I", "-S", machine.zipapp, "undo"]).returncode == 0
+        assert machine.text() == index()
+
+
+def imported(machine, command, event):
+    env = {"CLAUDE_PROJECT_DIR": str(machine.project)}
+    done = machine.spawn(
+        [command[0], "-X", "importtime", *command[1:]], machine.payload(event), env=env
+    )
+    assert done.stdout == b""
+    return set(re.findall(r"(?m)\| +(\S+)$", done.stderr.decode()))
+
+
+@pytest.mark.built
+@pytest.mark.parametrize("event", ["Stop", "SessionStart", "SubagentStop", "UserPromptSubmit"])
+def test_a_healthy_run_imports_next_to_nothing(machine, event):
+    machine.git("init")
+    machine.remember(index(100))
+    machine.agent("a", index(100))
+    command = machine.hook_command(event)
+    extra = imported(machine, command, event) - imported(machine, [*command[:4], "pass"], event)
+    own = {name for name in extra if name.startswith("memhook")}
+    assert extra - own <= HEALTHY_IMPORTS
+    assert "memhook.hook" in own
+    assert "memhook.claude.events" not in own
+
+
+@pytest.mark.built
+@pytest.mark.parametrize("text", [bullets(180, "lesson"), index(180)], ids=["floor", "trimmed"])
+def test_a_settled_file_is_not_parsed_again(machine, text):
+    machine.remember(text)
+    assert machine.told() + machine.told()
+    assert "json" not in imported(machine, machine.hook_command("Stop"), "Stop")
+
+
+def test_a_plugin_that_was_never_built_runs_from_its_sources(machine):
+    plugin = machine.root / "plugin"
+    shutil.copytree(
+        ROOT / "memhook", plugin / "memhook", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    machine.remember(index())
+    said = machine.told(command=command_of(registered_hooks(plugin), "Stop"))
+    assert machine.spawn(["sh", "-c", said.rpartition("To undo: ")[2]]).returncode == 0
+    assert machine.text() == index()
+
+
+def test_the_schema_and_the_versions_are_current(machine):
+    schema = json.loads(machine.spawn(machine.command("schema")).stdout)
+    assert set(schema["properties"]) == {*NAMES, "$schema"}
+    assert {"Reply", "PlanReport", "SearchReport"} <= set(schema["$defs"])
+    assert machine.run("--version") == f"memhook {__version__}"
+    assert json.loads((ROOT / ".claude-plugin/plugin.json").read_text())["version"] == __version__

@@ -1,0 +1,118 @@
+"""Real files. They are not part of the project, so these tests skip where they are absent."""
+
+import datetime
+import shutil
+
+import pytest
+
+from memhook.actions.trim import today
+from memhook.policy.cliff import client_view
+from memhook.policy.markdown import FENCE, HEADING, ROW, TABLE
+from memhook.policy.page import Page
+from memhook.policy.ranking import FREE
+from tests.measure.recall import load_projects, measure
+from tests.support.planning import in_order, plan_for
+from tests.support.samples import CORPUS, TODAY, corpus_folders
+
+pytestmark = pytest.mark.skipif(not CORPUS.exists(), reason=f"no corpus of real files at {CORPUS}")
+TURNS = 200
+
+
+def is_cut(data):
+    return client_view(data, is_main=True).cut_line is not None
+
+
+def flaws(data):
+    """Empty headings, tables without rows, and fences that do not close."""
+    page = Page(data)
+    lines = [at for at, text in enumerate(page.texts) if text and page.kinds[at] != "inside"]
+    found = set()
+    for at, below in zip(lines, [*lines[1:], None]):
+        kind, kind_below = page.kinds[at], below and page.kinds[below]
+        is_empty = below is None or (kind_below == HEADING and page.level(below) <= page.level(at))
+        is_open = page.texts[at].lstrip().startswith("```") and kind != FENCE
+        if (kind == HEADING and is_empty) or (kind == TABLE and kind_below != ROW) or is_open:
+            found.add(page.texts[at])
+    return found
+
+
+@pytest.mark.parametrize(
+    ("flags", "most_still_cut"), [([], 1), (["--force"], 0)], ids=["default", "force"]
+)
+def test_real_files_load_whole_lose_nothing_and_come_back(machine, flags, most_still_cut):
+    were_cut, still_cut = 0, []
+    for source in corpus_folders():
+        shutil.rmtree(machine.folder, ignore_errors=True)
+        shutil.copytree(source, machine.folder, copy_function=shutil.copyfile)
+        machine.folder.chmod(0o755)
+        original = machine.memory.read_bytes()
+        machine.trim(*flags)
+        after = machine.memory.read_bytes()
+        were_cut += is_cut(original)
+        still_cut += [source.name] * is_cut(after)
+        assert flaws(after) <= flaws(original), source.name
+        if after != original:
+            plan = machine.plan(*flags)
+            assert plan["bytes_after"] == plan["bytes"], source.name
+            shutil.rmtree(machine.work)
+            machine.run("undo")
+            assert machine.memory.read_bytes() == original, source.name
+    assert were_cut == 17
+    assert len(still_cut) <= most_still_cut, still_cut
+
+
+def corpus_entries(shape):
+    """The entries of the files that the manifest gives this shape."""
+    rows = [line.split("\t") for line in (CORPUS / "manifest.tsv").read_text().splitlines()]
+    entries = []
+    for folder in [row[0] for row in rows if row[5] == shape]:
+        data = (CORPUS / folder / "MEMORY.md").read_bytes()
+        lines = Page(data).lines
+        entries += [b"".join(lines[c.entry.start : c.entry.end]).decode() for c in in_order(data)]
+    return entries
+
+
+def evenly(entries):
+    return [entries[len(entries) * turn // TURNS] for turn in range(TURNS)]
+
+
+def as_sessions(entries):
+    """One a day, up to today."""
+    bodies = [e.partition("\n")[2].replace("\n#", "\n###") if e[0] == "#" else e for e in entries]
+    days = [TODAY - datetime.timedelta(back) for back in range(len(bodies))][::-1]
+    return [f"## Session {day}\n{body.rstrip()}\n\n" for day, body in zip(days, bodies)]
+
+
+def link_index():
+    return evenly([entry for entry in corpus_entries("link-index") if entry.startswith("- [")])
+
+
+def dated_journal():
+    return as_sessions(evenly(corpus_entries("dated-sections")))
+
+
+@pytest.mark.parametrize("entries", [link_index, dated_journal])
+def test_a_growing_file_is_never_cut_after_a_stop(machine, entries):
+    machine.remember("# Memory\n\n")
+    for turn, entry in enumerate(entries()):
+        machine.append(entry)
+        machine.hook()
+        assert not is_cut(machine.memory.read_bytes()), turn
+    assert machine.report("verify")["files"][0]["damage"] == []
+
+
+def test_long_sections_are_cut_only_when_nothing_but_floors_is_left():
+    data = b""
+    for entry in as_sessions([e for e in corpus_entries("dated-sections") if e[0] == "#"][:TURNS]):
+        plan = plan_for(data + entry.encode(), today=today())
+        if is_cut(data := plan.remainder.data):
+            assert FREE not in {candidate.tier for candidate in plan.staying}
+            assert not is_cut(plan_for(data, today=today(), floor="yield").remainder.data)
+
+
+def test_recall_and_search_meet_their_targets_on_held_out_projects(tmp_path):
+    projects = load_projects(tmp_path)
+    result = measure(projects[1::2], projects, "opening")
+    assert (result["recall"] >= 0.75, result["noise"] <= 0.05, result["search"] >= 0.85) == (
+        True,
+    ) * 3
