@@ -17,7 +17,8 @@ def departure_of(overflow: Overflow, trim: Operation) -> Departure:
     )
     by_line: dict[int, Piece] = {}
     for record in trim.records:
-        if not (lines := overflow.lines_of(record)):
+        lines = overflow.lines_of(record)
+        if not lines or record.fields["line"] in by_line:  # a bad merge can double a record
             continue
         piece = by_line[record.fields["line"]] = Piece(
             lines, record.fields["line"], record.fields["at"]

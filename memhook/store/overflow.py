@@ -91,7 +91,7 @@ class Overflow:
 
     def lines_of(self, record: Record) -> list[bytes] | None:
         """The lines that a record stands for, or None if it is damaged."""
-        if not record.intact:
+        if not record.intact or "sum" not in record.fields:
             return None
         text = self.stored_text(record) if record.text is None else record.text
         return None if text is None else record.lines(text)

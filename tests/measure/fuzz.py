@@ -28,7 +28,7 @@ def main():
         "splitter": (splitter, 600, [EXAMPLE[:600], b"\n".join(LINES), b"\r\n".join(LINES[::-1])]),
         "overflow": (invariants.check_reader, len(sample), [sample, sample[:2500]]),
     }[name]
-    folder = Path(tempfile.mkdtemp())
+    folder = Path(tempfile.mkdtemp())  # kept, since a failing input is saved here
     for number, seed in enumerate(seeds):
         (folder / str(number)).write_bytes(seed)
     options = [f"-max_total_time={seconds}", f"-max_len={longest}", f"-artifact_prefix={folder}/"]

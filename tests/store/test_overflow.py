@@ -1,5 +1,6 @@
 """An overflow as time, people and git leave it."""
 
+import re
 import shutil
 
 import pytest
@@ -28,6 +29,7 @@ DAMAGE = {
     "marker edited": (lambda data: data.replace(b'"line": 9,', b'"line": 8,'), "checksum"),
     "marker deleted": (lambda data: without_line(data, b'"line": 9,'), "records are missing"),
     "header deleted": (lambda data: without_line(data, b" trim {"), "first or last line"),
+    "header doubled": (lambda data: re.sub(rb".* trim \{.*\n", rb"\g<0>\g<0>", data), "checksum"),
     "end deleted": (lambda data: without_line(data, b" end {"), "cut short"),
     "conflict": (lambda data: data + b"<<<<<<< ours\n=======\n>>>>>>> theirs\n", "merge conflict"),
 }
@@ -64,6 +66,16 @@ def test_a_changed_record_is_never_put_back(machine):
     assert "is damaged" in machine.refuses("restore", changed)
     assert changed in machine.run("undo")
     assert machine.text() == index().replace("- note 005\n", "")
+
+
+def test_a_record_that_a_merge_doubled_comes_back_once(machine):
+    machine.remember(index())
+    machine.trim()
+    record = rb'(?m)^.*"line": 9,.*\n(.+\n)+'
+    write(machine.overflow, re.sub(record, rb"\g<0>\g<0>", machine.overflow.read_bytes()))
+    assert machine.overflow.read_text().count("note 006") == 2
+    machine.run("undo")
+    assert machine.text() == index()
 
 
 @pytest.mark.parametrize("converts_memory", [False, True])
