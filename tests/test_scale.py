@@ -1,4 +1,4 @@
-"""Work grows in step with the file. It is counted in calls, which a busy machine does not change."""
+"""Work grows in step with the file. It is counted in calls, which no busy machine changes."""
 
 import cProfile
 import pstats

@@ -53,17 +53,17 @@ def is_pointer(line: str, near_top: bool) -> bool:
 
 def topics_of(section_name: str, opening: str) -> dict[str, int]:
     """The heading above an entry and its first words, weighed. Letters only, so never markup."""
-    phrase = " ".join(_letter_words(section_name.partition("(")[0])[:3])
+    phrase = " ".join(_topic_words(section_name.partition("(")[0])[:3])
     title, is_link, _ = without_marker(opening[:200]).partition("](")
-    own = [word.lower() for word in _letter_words(title) if len(word) > 3 or not word.isascii()]
+    own = [word.lower() for word in _topic_words(title) if len(word) > 3 or not word.isascii()]
     weights = dict.fromkeys(own[:5], _MAIN if is_link or opening.startswith("#") else 1)
-    topics = {phrase: _MAIN, **weights}
-    return {name: topics[name] for name in topics if name and name.lower() not in _UNTOPICAL}
+    return {phrase: _MAIN, **weights} if phrase else weights
 
 
 def commonest(topics: dict[str, int], most: int) -> dict[str, int]:
     return {name: topics[name] for name in sorted(topics, key=lambda name: -topics[name])[:most]}
 
 
-def _letter_words(text: str) -> list[str]:
-    return [word for word in _WORD.findall(text[:80]) if word.isalpha() and len(word) <= 20]
+def _topic_words(text: str) -> list[str]:
+    found = _WORD.findall(text[:80])
+    return [w for w in found if w.isalpha() and len(w) <= 20 and w.lower() not in _UNTOPICAL]

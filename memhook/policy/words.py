@@ -10,7 +10,7 @@ PROTECT = (
 SPINE_HEADINGS = ("role", "baseline", "checklist", "essentials")
 
 RULES = (
-    "never", "always", "must", "do not", "⚠", "⛔", "★", "🚨",
+    "never", "always", "must", "do not", "⚠", "⛔", "★", "⭐", "🚨",
     "nunca", "sempre", "siempre", "jamais", "toujours", "niemals", "immer",
     "không bao giờ", "luôn luôn", "bắt buộc", "всегда", "никогда", "обязательно",
     "필수", "주의", "금지", "반드시", "必须", "必須", "禁止", "务必", "教训", "必ず",

@@ -92,11 +92,11 @@ def test_chars_give_other_scripts_more_room():
 
 
 def test_the_pointer_counts_names_topics_and_fits_its_limit():
-    text = "# T\n## Deploy notes (old)\n" + "".join(
+    text = "# T\n## Deploy steps (old)\n" + "".join(
         f"- [Cache warming {n}]({n}.md)\n" for n in range(200)
     )
     line = plan_for(text).remainder.lines[1].decode()
-    assert line.startswith("> memhook moved 76 entries (on Deploy notes, cache, warming) to [")
+    assert line.startswith("> memhook moved 76 entries (on Deploy steps, cache, warming) to [")
     assert len(pointer.compose(10**9, {"記" * n: 1 for n in range(15, 21)}).encode()) <= 238
 
 
