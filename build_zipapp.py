@@ -43,11 +43,11 @@ def schema() -> bytes:
 
     reports = [kind for name, kind in vars(contracts).items() if name.endswith("Report")]
     _, definitions = msgspec.json.schema_components(
-        [contracts.SettingsFile, contracts.Reply, *reports]
+        [contracts.MemhookJson, contracts.Reply, *reports]
     )
     document = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        **definitions.pop("SettingsFile"),
+        **definitions.pop("MemhookJson"),
         "additionalProperties": False,
         "$defs": definitions,
     }

@@ -12,8 +12,8 @@ from memhook.policy.settings import MOST
 Positive = Annotated[int, Meta(ge=1, le=MOST)]
 Count = Annotated[int, Meta(ge=0, le=MOST)]
 
-SettingsFile = TypedDict(
-    "SettingsFile",
+MemhookJson = TypedDict(
+    "MemhookJson",
     {
         "$schema": str,
         "budget_bytes": Positive,

@@ -6,7 +6,7 @@ import os
 import sys
 
 import memhook
-from memhook.policy.pointer import OVERFLOW
+from memhook.policy import OVERFLOW
 from memhook.policy.ranking import KEEP_FLOOR
 from memhook.policy.settings import CLIFF
 from memhook.policy.size import on_disk

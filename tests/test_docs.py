@@ -13,7 +13,9 @@ from memhook.policy.words import PROTECT
 from tests.measure.mutate import MUTATIONS
 from tests.support.machine import ROOT
 
-PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+PAGES = {
+    path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+}
 
 
 def test_the_readme_shows_real_output(machine):
@@ -26,7 +28,9 @@ def test_the_readme_shows_real_output(machine):
 
 
 def test_the_settings_table_has_every_default():
-    rows = dict(re.findall(r"(?m)^\| `(\w+)` \| (`.+?`|built in) \|", PAGES[ROOT / "docs/settings.md"]))
+    rows = dict(
+        re.findall(r"(?m)^\| `(\w+)` \| (`.+?`|built in) \|", PAGES[ROOT / "docs/settings.md"])
+    )
     defaults = {name: f"`{json.dumps(getattr(Settings, name))}`" for name in NAMES}
     assert {name: rows[name] for name in NAMES} == {**defaults, "protect": "built in"}
 
@@ -53,5 +57,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_mutation_still_applies():
-    sources = {file: (ROOT / "memhook" / file).read_text(encoding="utf-8") for file, _, _ in MUTATIONS}
+    sources = {
+        file: (ROOT / "memhook" / file).read_text(encoding="utf-8") for file, _, _ in MUTATIONS
+    }
     assert [text for file, text, _ in MUTATIONS if text not in sources[file]] == []

@@ -5,8 +5,6 @@ from __future__ import annotations
 import os
 
 from memhook.actions.repoint import repointed, reworded_pointer
-from memhook.policy.alignment import Finder
-from memhook.policy.text import plain_lines
 from memhook.store import files, state
 from memhook.store.editor import Editor
 from memhook.store.erasure import Erasure
@@ -14,15 +12,16 @@ from memhook.store.operations import FORGET
 from memhook.store.overflow import Overflow
 from memhook.store.records import Record
 from memhook.store.rescue import discard_displaced
+from memhook.store.rewriting import rewritten
 from memhook.store.swap import replace_patiently
 
 
-def forget_entries(editor: Editor, full_ids: list[str]) -> bool:
-    """Returns whether MEMORY.md, which is the user's to edit, still holds any of the text."""
+def forget_entries(editor: Editor, full_ids: list[str]) -> Erasure:
+    """MEMORY.md is the user's to edit, so only its pointer changes."""
     return editor.edit(lambda data: _forget(editor, data, full_ids))
 
 
-def _forget(editor: Editor, data: bytes, full_ids: list[str]) -> bool:
+def _forget(editor: Editor, data: bytes, full_ids: list[str]) -> Erasure:
     memory, overflow = editor.memory, Overflow(editor.memory)
     erasure = Erasure(overflow, full_ids)
     history = overflow.history()
@@ -35,10 +34,10 @@ def _forget(editor: Editor, data: bytes, full_ids: list[str]) -> bool:
     files.remove(memory.work_file(state.INDEX))
 
     # The overflow goes last: until then, running this again still knows what to erase.
-    kept = [record for record in reworded_pointer(data) if erasure.scrub(record)]
+    kept = list(filter(None, map(erasure.left_of, reworded_pointer(data))))
     log = overflow.addition(Record(FORGET, {"ids": " ".join(sorted(erasure.ids))}), kept)
     staged = f"{memory.overflow}.new"
-    files.create(staged, erasure.rewritten() + log, like=os.stat(memory.overflow))
+    files.create(staged, rewritten(overflow, erasure) + log, like=os.stat(memory.overflow))
     replace_patiently(staged, memory.overflow)
     files.sync_folder(memory.folder)
-    return any(map(Finder(plain_lines(data)).holds, erasure.passages))
+    return erasure

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from memhook.actions.repoint import repointed, reworded_pointer
 from memhook.errors import Refusal
-from memhook.policy.history import restore_mark
+from memhook.policy.history import restore_marks
 from memhook.policy.page import Page
 from memhook.policy.restoring import restored
 from memhook.policy.text import ID_DIGITS
@@ -29,7 +29,7 @@ def _restore(editor: Editor, data: bytes, full_ids: list[str]) -> list[str]:
         departure, entry = copy
         before, new = new, restored(Page(new), departure, entry)
         returned += [full_id] if new != before else []
-        marks.append(restore_mark(entry.wording))
+        marks.append(restore_marks([piece.wording[0] for piece in (*entry.under, entry)])[-1])
     history = overflow.history()
     still_moved = history.moved.difference(full_ids)
     editor.swap(data, repointed(new, len(still_moved), history.topics, editor.memory.settings))
@@ -40,7 +40,7 @@ def _restore(editor: Editor, data: bytes, full_ids: list[str]) -> list[str]:
 
 
 def _missing(overflow: Overflow, full_id: str) -> Refusal:
-    if full_id not in overflow.holders():
+    if full_id not in overflow.trims_by_entry():
         return Refusal(f"{full_id[:ID_DIGITS]} was forgotten, and cannot be restored")
     return Refusal(
         f"the record of {full_id[:ID_DIGITS]} is damaged; "

@@ -6,6 +6,7 @@ import time
 
 from memhook.policy.entries import Document
 from memhook.policy.plan import Plan, make_plan
+from memhook.startup import digest
 from memhook.store.editor import Editor
 from memhook.store.memory import Memory
 from memhook.store.overflow import Overflow
@@ -20,11 +21,12 @@ class Trim:
         self.memory = memory
         self.overflow = Overflow(memory)
         self.history = self.overflow.history()
-        document = Document(data, today())
+        document = Document(data, today(), self.history.has_trims)
         topics = read_topics(memory.folder, {name for e in document.entries for name in e.links})
         self.plan: Plan = make_plan(
             document, topics, self.history, memory.settings, is_main=memory.is_main, force=force
         )
+        self.was_undone = self.history.undone_to == digest(data)
         self.is_done = False
 
     def carry_out(self, editor: Editor) -> Trim:

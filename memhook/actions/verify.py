@@ -5,17 +5,15 @@ from __future__ import annotations
 import os
 
 from memhook.actions.archive import check_archive
-from memhook.policy import pointer
-from memhook.policy.alignment import Finder
-from memhook.policy.links import linked_files
+from memhook.actions.link_check import link_warnings
+from memhook.policy import OVERFLOW, pointer
 from memhook.policy.page import Page
-from memhook.policy.text import ID_DIGITS, plain_lines
-from memhook.store import files
+from memhook.policy.presence import Finder
+from memhook.policy.text import ID_DIGITS
 from memhook.store.departures import departure_of
 from memhook.store.memory import Memory
 from memhook.store.operations import FORGET, RESTORE, TRIM, Operation
 from memhook.store.overflow import Overflow
-from memhook.store.topics import topic_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,8 +23,9 @@ if TYPE_CHECKING:
 
 
 def verify_memory(memory: Memory) -> Verification:
-    page = Page(memory.read() if os.path.lexists(memory.path) else b"")
+    memory.check_confined()
     overflow = Overflow(memory)
+    page = Page(memory.read() if os.path.lexists(memory.path) else b"", bool(overflow.data))
     archive = check_archive(memory.folder)
     return {
         "path": memory.path,
@@ -35,13 +34,13 @@ def verify_memory(memory: Memory) -> Verification:
         "resolved": archive.pointers - archive.failed,
         "failed": archive.failed,
         "damage": [*overflow_damage(overflow, page), *archive.damage],
-        "warnings": [*_pointer_warnings(overflow, page), *_link_warnings(overflow, page)],
+        "warnings": [*_pointer_warnings(overflow, page), *link_warnings(overflow, page)],
     }
 
 
 def overflow_damage(overflow: Overflow, page: Page) -> Iterator[str]:
     def at(offset: int) -> str:
-        return f"{pointer.OVERFLOW} line {overflow.line_number(offset)}"
+        return f"{OVERFLOW} line {overflow.line_number(offset)}"
 
     for operation in overflow.operations:
         if operation.is_torn:
@@ -64,12 +63,11 @@ def overflow_damage(overflow: Overflow, page: Page) -> Iterator[str]:
         yield f"{at(offset)}: a merge conflict was left unresolved"
 
     counted = None if page.pointer is None else pointer.count_in(page.texts[page.pointer])
-    forgotten = {full_id for operation in overflow.of_kind(FORGET) for full_id in operation.ids}
-    held = len(forgotten.union(overflow.holders()))
+    held = len(overflow.known_ids())
     if page.pointer is not None and not overflow.data:
-        yield f"MEMORY.md points to {pointer.OVERFLOW}, which is missing or empty"
+        yield f"MEMORY.md points to {OVERFLOW}, which is missing or empty"
     elif counted is not None and counted > held:
-        yield f"the pointer counts {counted} entries, but {pointer.OVERFLOW} holds {held}"
+        yield f"the pointer counts {counted} entries, but {OVERFLOW} holds {held}"
 
 
 def _had_swapped(overflow: Overflow, torn: Operation, page: Page) -> bool:
@@ -101,17 +99,3 @@ def _pointer_warnings(overflow: Overflow, page: Page) -> Iterator[str]:
         moved = overflow.moved()
         if any(piece.full_id in moved and not finder.holds(piece.wording) for piece in pieces):
             yield "MEMORY.md has no pointer line; the next trim writes one"
-
-
-def _link_warnings(overflow: Overflow, page: Page) -> Iterator[str]:
-    folder = overflow.memory.folder
-    linked = linked_files("\n".join(page.texts))
-    for name in dict.fromkeys(linked):
-        if name != pointer.OVERFLOW and not os.path.exists(os.path.join(folder, name)):
-            yield f"MEMORY.md links {name}, which does not exist"
-    own = (os.path.basename(overflow.memory.path), pointer.OVERFLOW)
-    topics = [name for name in files.names_in(folder) if name.endswith(".md") and name not in own]
-    linked += linked_files("\n".join(plain_lines(overflow.data)))
-    linked += [to for name in topics for to in linked_files(topic_text(folder, name)) if to != name]
-    for name in sorted(set(topics).difference(linked)):
-        yield f"nothing links to {name}"

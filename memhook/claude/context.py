@@ -20,7 +20,8 @@ def cut_lines(trim: Trim) -> str | None:
     was_cut_at = client_view(plan.page.data, memory.is_main).cut_line
     cut = {at for at in kept if was_cut_at and at + 1 >= was_cut_at}
     if trim.is_done and (is_cut_at := client_view(plan.remainder.data, memory.is_main).cut_line):
-        cut.update(kept[is_cut_at - 1 - len(plan.remainder.lines) :])
+        dropped = len(plan.remainder.lines) - is_cut_at + 1
+        cut.update(kept[-dropped:])
 
     def text_of(lines: list[int]) -> str:
         return "".join(

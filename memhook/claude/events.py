@@ -13,12 +13,14 @@ from memhook.claude import (
     SUBAGENT_STOP,
 )
 from memhook.claude.locate import Locator
-from memhook.claude.look import memories_for, needs_attention
+from memhook.claude.look import earns_strike, memories_for, needs_attention
 from memhook.claude.project import current_project
 from memhook.claude.registration import another_copy_answers
 from memhook.claude.stdin import Stdin
 from memhook.errors import Busy, Refusal
+from memhook.policy import OVERFLOW
 from memhook.policy.text import printable
+from memhook.store import state
 from memhook.store.memory import Memory
 
 TYPE_CHECKING = False
@@ -38,7 +40,7 @@ class Answer:
         if self.for_user:
             reply["systemMessage"] = printable("memhook: " + " ".join(dict.fromkeys(self.for_user)))
         if self.for_model:
-            context = self.for_model[0]
+            context = self.for_model[-1]  # of agents that share a name, the nearest scope
             reply["hookSpecificOutput"] = {
                 "hookEventName": self.event,
                 "additionalContext": context,
@@ -76,7 +78,7 @@ def is_about(payload: Payload, memory: Memory) -> bool:
 def _attend(memory: Memory, answer: Answer) -> None:
     event, session = answer.event, str(answer.payload.get("session_id"))
     is_due = needs_attention(memory, event)
-    if event not in (PROMPT, SUBAGENT_START) and (is_due or event == SESSION_START):
+    if memory.settings.problems and (event == SESSION_START or _is_first_strike(memory, event)):
         answer.for_user += [
             f"{p}. Until that is mended, hooks only warn." for p in memory.settings.problems
         ]
@@ -96,6 +98,11 @@ def _attend(memory: Memory, answer: Answer) -> None:
         _tend(memory, answer)
 
 
+def _is_first_strike(memory: Memory, event: str) -> bool:
+    is_strike = earns_strike(memory, event) and needs_attention(memory, event)
+    return is_strike and not state.load(memory).strikes
+
+
 def _tend(memory: Memory, answer: Answer) -> None:
     from memhook.actions.trim import Trim
     from memhook.claude.tending import Tending
@@ -104,7 +111,7 @@ def _tend(memory: Memory, answer: Answer) -> None:
     tending = Tending(memory, event)
     try:
         if event != SUBAGENT_START:
-            tending.run()
+            tending.run(data)
     finally:  # the model gets its cut lines even where no trim is possible
         if event == (SESSION_START if memory.is_main else SUBAGENT_START):
             from memhook.claude.context import cut_lines
@@ -113,7 +120,7 @@ def _tend(memory: Memory, answer: Answer) -> None:
     answer.for_user += [" ".join(tending.sentences)] if tending.sentences else []
     if event == POST_TOOL_USE and tending.trim and tending.trim.is_done:
         answer.for_model.append(
-            f"memhook has moved the least valuable entries of {memory.path} to MEMORY-overflow.md, "
+            f"memhook has moved the least valuable entries of {memory.path} to {OVERFLOW}, "
             "so no rewrite is needed. Do not write them back, and read the file before you edit it."
         )
 

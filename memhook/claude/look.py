@@ -82,9 +82,8 @@ def _needs_tending(memory: Memory, data: bytes, event: str) -> bool:
         size.exceeds(settings.budget) and (size := memory.size_of(data)).exceeds(settings.budget)
     ):
         return state.STATE in work_files
-    is_past_cliff = size.exceeds(settings.cliff)
     if event == SESSION_START:
-        return is_past_cliff
-    if not (earns_strike(memory, event) or (is_past_cliff and settings.hooks_may_trim)):
+        return size.exceeds(settings.cliff)
+    if not (earns_strike(memory, event) or settings.is_urgent(size)):
         return False
     return state.load(memory).settled != state.stamp(memory, data)

@@ -11,6 +11,7 @@ from pathlib import Path
 from memhook.claude import STOP
 from memhook.claude.project import slug
 from memhook.claude.registration import TIMEOUT
+from memhook.policy import OVERFLOW
 
 
 def why_it_fails(command: list[str]) -> str | None:
@@ -29,7 +30,7 @@ def why_it_fails(command: list[str]) -> str | None:
             )
         except (OSError, subprocess.TimeoutExpired) as error:
             return str(error)
-        if (folder / "MEMORY-overflow.md").exists():
+        if (folder / OVERFLOW).exists():
             return None
     output = (done.stderr or done.stdout).decode("utf-8", "replace").strip()
     return output.rpartition("\n")[2] or "it ran, but did not trim a scratch memory"

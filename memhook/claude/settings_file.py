@@ -12,7 +12,6 @@ from memhook.claude.registration import is_ours, items_of
 from memhook.errors import Refusal
 from memhook.policy.text import newline_of
 from memhook.store import files
-from memhook.store.lock import make_work_folder
 from memhook.store.swap import replace_patiently
 
 
@@ -58,7 +57,7 @@ class SettingsFile:
             files.remove(self.backup)
             return
         if self._backups:
-            make_work_folder(self._backups)
+            files.make_ignored_folder(self._backups)
         files.create(self.backup, self.data, like=os.stat(self.path))
 
     def write(self, data: bytes | None) -> None:

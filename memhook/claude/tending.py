@@ -6,8 +6,8 @@ from memhook import messages
 from memhook.actions.trim import Trim
 from memhook.claude import SESSION_START
 from memhook.claude.look import earns_strike
+from memhook.errors import Refusal
 from memhook.policy.plan import FLOORS
-from memhook.startup import digest
 from memhook.store import state
 from memhook.store.editor import Editor
 from memhook.store.memory import Memory
@@ -23,9 +23,17 @@ class Tending:
         self.trim: Trim | None = None
         self.sentences: list[str] = []
 
-    def run(self) -> None:
-        with Editor(self.memory, PATIENCE) as editor:
-            editor.edit(lambda data: self._tend(editor, data))
+    def run(self, data: bytes) -> None:
+        memory = self.memory
+        try:
+            memory.check_writable()
+        except Refusal as refusal:
+            # Nothing can be remembered here, so only what is urgent is said, and said every time.
+            if self.event == SESSION_START or memory.settings.is_urgent(memory.size_of(data)):
+                self.sentences = [*filter(None, [messages.cut(memory, data)]), f"{refusal}."]
+            return
+        with Editor(memory, PATIENCE) as editor:
+            editor.edit(lambda current: self._tend(editor, current))
         if editor.rescued:
             self.sentences.insert(0, messages.rescued(editor.rescued))
 
@@ -33,51 +41,56 @@ class Tending:
         memory, settings = self.memory, self.memory.settings
         size = memory.size_of(data)
         if not size.exceeds(settings.budget):
-            return state.clear(memory)
+            state.clear(memory)
+            return
         known = state.load(memory)
         is_strike = earns_strike(memory, self.event)
         strikes = min(known.strikes + is_strike, settings.strike_threshold)
-        is_due = is_strike and strikes == settings.strike_threshold
-        acts_at_cliff = settings.hooks_may_trim or self.event == SESSION_START
-        if not (is_due or (acts_at_cliff and size.exceeds(settings.cliff))):
-            return state.save(memory, State(strikes, known.told))
+        if (is_strike and strikes == settings.strike_threshold) or settings.is_urgent(size):
+            self._act(editor, data, State(strikes, known.told))
+        elif is_strike:
+            state.save(memory, State(strikes, known.told))
+        elif self.event == SESSION_START and (cut := messages.cut(memory, data)):
+            self.sentences = [cut, f"For the plan: {messages.command('--dry-run', memory.path)}"]
 
+    def _act(self, editor: Editor, data: bytes, known: State) -> None:
+        memory = self.memory
         self.trim = trim = Trim(memory, data)
-        was_undone = trim.history.undone_to == digest(data)
-        if settings.hooks_may_trim and not was_undone:
+        if memory.settings.hooks_may_trim and not trim.was_undone:
             trim.carry_out(editor)
         left = trim.plan.remainder.data if trim.is_done else data
-        warning = self._report(trim, left, known.told, was_undone)
-        if not warning:
+        warnings = _warnings(trim, left)
+        told = " ".join(warnings)
+        is_news = told != known.told or (self.event == SESSION_START and "cut" in warnings)
+        self.sentences = _message(trim, list(warnings.values()) if is_news else [])
+        if warnings:
+            strikes = 0 if trim.is_done else known.strikes
+            state.save(memory, State(strikes, told, state.stamp(memory, left)))
+        else:
             state.clear(memory)
-        elif is_due or settings.hooks_may_trim:  # otherwise the proposal is still to come
-            state.save(
-                memory, State(0 if trim.is_done else strikes, warning, state.stamp(memory, left))
-            )
-        return None
 
-    def _report(self, trim: Trim, left: bytes, told: str, was_undone: bool) -> str:
-        """Words the message, and returns the name of the warning that stands, if one does."""
-        memory, plan = self.memory, trim.plan
-        cut = messages.cut(memory, left)
-        is_proposal, is_floor = bool(plan.moving) and not trim.is_done, plan.state in FLOORS
-        parts = {"proposal": is_proposal, "floor": is_floor, "cut": cut}
-        warning = " ".join(name for name, stands in parts.items() if stands)
-        warns = bool(warning) and (warning != told or (self.event == SESSION_START and bool(cut)))
 
-        said = [messages.moved(memory, plan)] if trim.is_done else []
-        if warns:
-            said += [cut] if cut else []
-            said += [messages.floor(memory, plan)] if is_floor else []
-            if is_proposal:
-                why = "you undid the last trim" if was_undone else "hooks only warn"
-                said.append(f"Nothing was moved, because {why}. {messages.proposal(memory, plan)}")
-        if trim.is_done:
-            said += [] if trim.overflow.operations else [messages.budget(memory)]
-            said.append(messages.undo_hint(memory))
-        elif warns and is_proposal:
-            said.append(f"To do that: {messages.command('trim', memory.path)}")
-        elif warns:
-            said.append(f"To preview it: {messages.command('--dry-run', '--force', memory.path)}")
-        self.sentences = said
-        return warning
+def _warnings(trim: Trim, left: bytes) -> dict[str, str]:
+    """What is still wrong with the file, by name."""
+    memory, plan, warnings = trim.memory, trim.plan, {}
+    if cut := messages.cut(memory, left):
+        warnings["cut"] = cut
+    if plan.state in FLOORS:
+        warnings["floor"] = messages.floor(memory, plan)
+    if plan.moving and not trim.is_done:
+        why = "you undid the last trim" if trim.was_undone else "hooks only warn"
+        proposal = messages.proposal(memory, plan)
+        warnings["proposal"] = f"Nothing was moved, because {why}. {proposal}"
+    return warnings
+
+
+def _message(trim: Trim, warnings: list[str]) -> list[str]:
+    """It ends with a command to paste."""
+    memory = trim.memory
+    if trim.is_done:
+        budget = [] if trim.history.has_trims else [messages.budget(memory)]
+        return [messages.moved(memory, trim.plan), *warnings, *budget, messages.undo_hint(memory)]
+    if warnings and trim.plan.moving:
+        return [*warnings, f"To do that: {messages.command('trim', memory.path)}"]
+    preview = f"To preview it: {messages.command('--dry-run', '--force', memory.path)}"
+    return [*warnings, preview] if warnings else []

@@ -84,6 +84,7 @@ def _parser(command: str | None) -> Parser:
         add("path", nargs="?", metavar="PATH", help=_PATH)
     if command == "search":
         add("words", nargs="*", metavar="WORD")
+        add("--verbose", action="store_true", help="show each entry whole")
         add("--limit", type=int, metavar="N", help="show at most N (default: 10; with --json, all)")
     if command in ("restore", "forget"):
         add("ids", nargs="+", metavar="ID", help="as search prints it")
@@ -135,7 +136,9 @@ def _add_settings(parser: Parser, are_listed: bool) -> None:
 
 
 def boolean(word: str) -> bool:
-    return bool(("false", "true").index(word.lower()))
+    if word.lower() not in ("true", "false"):
+        raise ValueError(word)
+    return word.lower() == "true"
 
 
 def _flag(name: str) -> str:

@@ -13,7 +13,7 @@ from memhook.claude import POST_TOOL_USE, STOP
 from memhook.claude.locate import Locator
 from memhook.claude.project import Project, current_project
 from memhook.claude.proof import why_it_fails
-from memhook.claude.registration import ZIPAPP, hook_groups
+from memhook.claude.registration import ZIPAPP, hook_groups, registrations
 from memhook.claude.settings_file import SettingsFile
 from memhook.cli.output import say, say_json, short_path
 from memhook.cli.targets import for_each
@@ -68,8 +68,11 @@ def uninstall(options: Namespace) -> int:
     project, scope = current_project(), options.scope or "user"
     settings = _settings_file(project, scope)
     where = short_path(settings.path)
+    elsewhere = dict.fromkeys(r.file for r in registrations(project) if r.file != settings.path)
+    remaining = [f"It is still registered in {short_path(file)}." for file in elsewhere]
     if not settings.registered_events:
-        return _report(options, settings, False, [f"memhook is not registered in {where}."])
+        notes = [f"memhook is not registered in {where}."]
+        return _report(options, settings, False, notes + remaining)
     notes = [f"{'Would remove' if options.dry_run else 'Removed'} memhook's hooks from {where}."]
     if not options.dry_run:
         settings.write(settings.without_hooks())
@@ -79,11 +82,13 @@ def uninstall(options: Namespace) -> int:
     if scope != "project":
         notes.append("The installed zipapp stays, since other projects may have registered it.")
     notes.append("Memories and their overflow files are untouched; undo and restore still work.")
-    return _report(options, settings, True, notes)
+    return _report(options, settings, True, notes + remaining)
 
 
 def _settings_file(project: Project, scope: str) -> SettingsFile:
-    path = next(file for file, kind in project.settings_files().items() if kind == scope)
+    path = next((file for file, kind in project.settings_files().items() if kind == scope), None)
+    if path is None:
+        raise Refusal(f"the settings of {project.folder} are your own; leave out --{scope}")
     if scope != "user":
         for written in (path, os.path.join(os.path.dirname(path), ".memhook")):
             _check_inside(written, project)

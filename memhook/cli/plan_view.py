@@ -9,10 +9,10 @@ from memhook.actions.trim import Trim
 from memhook.cli import reports
 from memhook.cli.gauge import gauge
 from memhook.cli.output import BOLD, GREEN, RED, fitted, painted, say, say_line, short_path
+from memhook.policy import OVERFLOW
 from memhook.policy.cliff import client_view
 from memhook.policy.markdown import without_marker
 from memhook.policy.plan import FLOORS, OK, WATCH
-from memhook.policy.pointer import OVERFLOW
 from memhook.policy.ranking import KEEP_FLOOR, Candidate
 from memhook.policy.value import LEAST_VALUE_FIRST, PINNED, PROTECTED, VALUED
 
@@ -50,15 +50,12 @@ def show_plan(trim: Trim, state: str, verbose: bool) -> None:
 
 def _show_moving(moving: list[Candidate], verbose: bool) -> None:
     print(f"\nWould move {messages.counted(len(moving), 'entry')} to {OVERFLOW}: {_tally(moving)}")
-    listed = moving if verbose else _sample(moving)
-    list_entries(listed)
-    if len(listed) < len(moving):
-        print(f"  and {len(moving) - len(listed):,} more; --verbose lists them all")
-
-
-def _sample(moving: list[Candidate]) -> list[Candidate]:
-    """The first to leave, and the last, which is the most valuable of them."""
-    return moving if len(moving) <= LISTED + 1 else [*moving[: LISTED - 1], moving[-1]]
+    if verbose or len(moving) <= LISTED + 1:
+        list_entries(moving, verbose)
+    else:  # the first to leave, and the last, which is the most valuable of them
+        list_entries(moving[: LISTED - 1])
+        print(f"  {'...':>9}  {len(moving) - LISTED:,} more, which --verbose lists")
+        list_entries(moving[-1:])
 
 
 def _show_held(staying: list[Candidate], verbose: bool) -> None:
@@ -76,18 +73,23 @@ def _show_held(staying: list[Candidate], verbose: bool) -> None:
                 why = "the newest entries" if name == KEEP_FLOOR else "of the latest date"
             say_line(f"  {len(held):>9,}  {name.replace('-', ' '):<10} {fitted(why, 56)}".rstrip())
     if verbose and staying:
-        print("\nStaying, the next to leave first")
-        list_entries(staying)
+        print("\nStaying, from the least valuable to the most")
+        list_entries(staying, verbose)
 
 
-def list_entries(candidates: list[Candidate]) -> None:
+def list_entries(candidates: list[Candidate], verbose: bool = False) -> None:
     for candidate in candidates:
         entry = candidate.entry
         first, last = entry.start + 1, entry.end
         lines = f"line {first}" if first == last else f"{first}-{last}"
         opening = without_marker(entry.opening[:200]).replace("**", "")
-        why = f"{candidate.value:<10} {fitted(candidate.reason, 20)}"
-        print(f"  {lines:>9}  {why}  {fitted(opening, 34)}".rstrip())
+        columns = f"  {lines:>9}  {candidate.value:<10} "
+        if verbose:
+            held = f"; held by {candidate.held_by}" if candidate.held_by else ""
+            print(columns + fitted(opening, 56).rstrip())
+            say(f"{entry.id}   {candidate.reason}{held}", 13)
+        else:
+            print(f"{columns}{fitted(candidate.reason, 20)}  {fitted(opening, 34)}".rstrip())
 
 
 def _tally(candidates: list[Candidate]) -> str:

@@ -14,7 +14,9 @@ from memhook.actions.undo import undo_last_trim
 from memhook.cli.output import say, say_json, say_line, short_path
 from memhook.cli.targets import for_each, memories_at, refuse_stranger
 from memhook.errors import Refusal
+from memhook.policy.page import Page
 from memhook.policy.text import ID_DIGITS
+from memhook.store import files
 from memhook.store.departures import full_id_for
 from memhook.store.editor import Editor
 from memhook.store.memory import Memory
@@ -23,7 +25,8 @@ from memhook.store.overflow import Overflow
 if TYPE_CHECKING:
     from memhook.contracts import Change
 
-Outcome = tuple[list[str], list[str]]  # the ids of the entries, and what to tell the user
+LISTED = 10
+Done = tuple[list[str], list[str]]  # the ids of the entries, and what to tell the user
 
 
 def undo(options: Namespace) -> int:
@@ -43,34 +46,32 @@ def undo(options: Namespace) -> int:
 
 
 def restore(options: Namespace) -> int:
-    wanted = _holders(options)
+    wanted = _find(options)
     return _carry_out(list(wanted), lambda editor: _restore(editor, wanted[editor.memory]), options)
 
 
 def forget(options: Namespace) -> int:
-    wanted = _holders(options, everywhere=True)
+    wanted = _find(options, everywhere=True)
     return _carry_out(list(wanted), lambda editor: _forget(editor, wanted[editor.memory]), options)
 
 
-def _undo(editor: Editor) -> Outcome:
+def _undo(editor: Editor) -> Done:
     done = undo_last_trim(editor)
-    trim = f"the trim of {done.time}" if done.time else "the last trim"
-    if done.ids:
-        notes = [f"Undid {trim}: put back {messages.counted(len(done.ids), 'entry')}."]
+    trim = f"the trim of {done.trim.fields['time']}" if done.trim.has_header else "the last trim"
+    if done.returned:
+        notes = [f"Undid {trim}: put back {messages.counted(len(done.returned), 'entry')}."]
     else:
         notes = [f"Nothing was left to put back from {trim}. Another undo reaches the one before."]
     if done.damaged:
-        notes.append(
-            f"Damaged records were left in the overflow: {', '.join(done.damaged)}. See verify."
-        )
+        notes.append(f"The records of {_listed(done.damaged)} are damaged or missing; see verify.")
     notes.append(
         "Hooks now only warn, until the file changes. To keep entries for good, bring them back "
         "with restore, or raise the budget (budget_bytes and budget_lines in memhook.json)."
     )
-    return done.ids, notes
+    return done.returned, notes
 
 
-def _restore(editor: Editor, full_ids: list[str]) -> Outcome:
+def _restore(editor: Editor, full_ids: list[str]) -> Done:
     returned = restore_entries(editor, full_ids)
     notes = [
         f"Restored {i[:ID_DIGITS]}."
@@ -81,20 +82,31 @@ def _restore(editor: Editor, full_ids: list[str]) -> Outcome:
     return full_ids, [" ".join([*notes, "Only trim --force moves a restored entry again."])]
 
 
-def _forget(editor: Editor, full_ids: list[str]) -> Outcome:
-    is_still_in_file = forget_entries(editor, full_ids)
+def _forget(editor: Editor, full_ids: list[str]) -> Done:
+    erasure = forget_entries(editor, full_ids)
     notes = [
-        f"Erased {', '.join(i[:ID_DIGITS] for i in full_ids)} from memhook's files. Topic files, "
-        "transcripts, backups and git history may hold copies."
+        f"Erased {_listed(full_ids)} from memhook's files. Topic files, transcripts, backups and "
+        "git history may hold copies."
     ]
-    return full_ids, notes + [
-        "MEMORY.md itself still holds the text; delete it there."
-    ] * is_still_in_file
+    if erasure.shortened:
+        notes.append(f"The same text was also taken out of {_listed(erasure.shortened)}.")
+    if erasure.similar:
+        notes.append(f"Some of its lines are also in {_listed(erasure.similar)}, which stay.")
+    if erasure.stands_in(Page(editor.memory.read()).texts):
+        notes.append("MEMORY.md itself still holds the text; delete it there.")
+    return full_ids, notes
 
 
-def _carry_out(memories: list[Memory], job: Callable[[Editor], Outcome], options: Namespace) -> int:
+def _listed(full_ids: list[str]) -> str:
+    more = f" and {len(full_ids) - LISTED} more" if full_ids[LISTED:] else ""
+    return ", ".join(full_id[:ID_DIGITS] for full_id in full_ids[:LISTED]) + more
+
+
+def _carry_out(memories: list[Memory], job: Callable[[Editor], Done], options: Namespace) -> int:
     def change(memory: Memory) -> Change:
         refuse_stranger(memory)
+        if not os.path.lexists(memory.path):  # the overflow outlives a MEMORY.md that was deleted
+            files.create(memory.path, b"", like=os.stat(memory.overflow))
         memory.read()
         with Editor(memory) as editor:
             ids, notes = job(editor)
@@ -111,11 +123,11 @@ def _carry_out(memories: list[Memory], job: Callable[[Editor], Outcome], options
     return status
 
 
-def _holders(options: Namespace, everywhere: bool = False) -> dict[Memory, list[str]]:
+def _find(options: Namespace, everywhere: bool = False) -> dict[Memory, list[str]]:
     """Finds every id before anything is changed."""
     memories = _memories(options)
     logs = list(map(_overflow, memories))
-    holders: dict[Memory, list[str]] = {}
+    wanted_in: dict[Memory, list[str]] = {}
     for wanted in dict.fromkeys(options.ids):
         found = {log.memory: full_id for log in logs if (full_id := full_id_for(log, wanted))}
         if not found:
@@ -123,8 +135,8 @@ def _holders(options: Namespace, everywhere: bool = False) -> dict[Memory, list[
         if len(found) > 1 and not everywhere:
             raise Refusal(f"{wanted} is in {_overflows(list(found))}; choose one with --path")
         for memory, full_id in found.items():
-            holders.setdefault(memory, []).append(full_id)
-    return holders
+            wanted_in.setdefault(memory, []).append(full_id)
+    return wanted_in
 
 
 def _memories(options: Namespace) -> list[Memory]:

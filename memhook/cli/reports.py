@@ -17,9 +17,13 @@ if TYPE_CHECKING:
 def state_for_hooks(trim: Trim) -> str:
     """The plan's state, or `watch` while hooks are still counting strikes."""
     settings, plan = trim.memory.settings, trim.plan
-    is_urgent = settings.hooks_may_trim and plan.before.exceeds(settings.cliff)
+    is_urgent = settings.is_urgent(plan.before)
     has_strikes = max(state.load(trim.memory).strikes, 1) >= settings.strike_threshold
-    return WATCH if plan.state == TRIM and not (is_urgent or has_strikes) else plan.state
+    return (
+        WATCH
+        if plan.state == TRIM and not (is_urgent or has_strikes or trim.was_undone)
+        else plan.state
+    )
 
 
 def sizes(trim: Trim, plan_state: str) -> FileSizes:
@@ -52,10 +56,12 @@ def entries(trim: Trim) -> list[EntryPlan]:
 
 
 def notes(trim: Trim) -> list[str]:
-    guessed = trim.plan.calendar.guessed
-    if guessed is None:
-        return []
-    return [
-        f"Nothing in the file says whether {guessed} has the day or the month first, so the "
-        "month was taken as first. That affects only the order; YYYY-MM-DD is never ambiguous."
-    ]
+    found = []
+    if trim.was_undone and trim.plan.moving and not trim.is_done:
+        found.append("You undid the last trim, so hooks only warn until the file changes.")
+    if guessed := trim.plan.calendar.guessed:
+        found.append(
+            f"Nothing in the file says whether {guessed} has the day or the month first, so the "
+            "month was taken as first. That affects only the order; YYYY-MM-DD is never ambiguous."
+        )
+    return found

@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING
 from memhook.cli.output import BOLD, WIDTH, fitted, painted, say, say_json, say_line
 from memhook.cli.targets import for_each, memories_at
 from memhook.errors import Refusal
-from memhook.messages import command
-from memhook.policy.dates import spelled
-from memhook.policy.text import ID_DIGITS
+from memhook.messages import command, counted
+from memhook.policy.text import ID_DIGITS, spelled
 from memhook.recall.search import search_memory
 from memhook.store.memory import Memory
 
@@ -38,7 +37,7 @@ def search(options: Namespace) -> int:
     if options.json:
         say_json({"results": results})
     elif results:
-        _show(results, has_more=len(ranked) > len(results))
+        _show(results, has_more=len(ranked) > len(results), verbose=options.verbose)
     elif found:
         say(f'No moved entry matches "{words}".' if words else "No entries have been moved.")
     return status
@@ -62,15 +61,16 @@ def _results(memory: Memory, words: str, limit: int | None) -> list[tuple[float,
     ]
 
 
-def _show(results: list[SearchResult], has_more: bool) -> None:
+def _show(results: list[SearchResult], has_more: bool, verbose: bool) -> None:
     for result in results:
         heading = f"under {result['heading']}" if result["heading"] else ""
         date = result["date"] or "undated"
         print(f"{painted(result['id'], BOLD)}  {date:<10}  {fitted(heading, 58)}".rstrip())
         lines = [line.rstrip() for line in result["text"].split("\n") if line.strip()]
-        for line in lines[:SHOWN_LINES]:
-            print(f"    {fitted(line, WIDTH - 4)}".rstrip())
-        more = f"; {len(lines) - SHOWN_LINES} more lines" if lines[SHOWN_LINES:] else ""
+        for line in lines if verbose else lines[:SHOWN_LINES]:
+            say_line(f"    {line if verbose else fitted(line, WIDTH - 4)}".rstrip())
+        hidden = 0 if verbose else len(lines[SHOWN_LINES:])
+        more = f"; --verbose shows {counted(hidden, 'more line')}" if hidden else ""
         say(f"(moved {result['moved']} as {result['reason']}{more})", 4)
     print()
     if has_more:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from memhook import messages
 from memhook.actions.trim import Trim
 from memhook.claude.project import Project
+from memhook.cli import reports
 from memhook.cli.gauge import gauge
 from memhook.cli.output import BOLD, WIDTH, fitted, painted, say, say_line, short_path
 from memhook.policy.plan import TRIM
@@ -76,12 +77,15 @@ def _show_details(trim: Trim, row: FileStatus) -> None:
         say(f"A trim {messages.would_move(trim.plan)}.", 2)
     if moved:
         say(f"Overflow: {messages.counted(moved, 'entry')}; last trim {row['last_trim']}", 2)
+    for note in reports.notes(trim):
+        say(note, 2)
     if memory.named_by_clone:
         say(messages.left_alone(memory), 2)
 
 
 def _show_settings(settings: Settings, names: list[str]) -> None:
     budget, cliff = (messages.sized(s, settings.unit) for s in (settings.budget, settings.cliff))
+    mode = "trim" if settings.hooks_may_trim else "warn"
     whose = f" for {', '.join(names)}" if names else ""
     say(f"Settings{whose}: the defaults{', and' if settings.sources else ''}")
     for source in dict.fromkeys(settings.sources.values()):
@@ -89,7 +93,7 @@ def _show_settings(settings: Settings, names: list[str]) -> None:
             n: getattr(settings, n) for n in settings.sources if settings.sources[n] == source
         }
         say(f"from {short_path(source)}: {json.dumps(chosen, ensure_ascii=False)}", 2)
-    say(f"budget {budget}; cliff {cliff}; mode {settings.mode}", 2)
+    say(f"budget {budget}; cliff {cliff}; mode {mode}", 2)
 
 
 def _show_hooks(hooks: list[HookStatus]) -> None:

@@ -10,6 +10,7 @@ from memhook.claude.locate import AGENT_FOLDERS, Locator
 from memhook.claude.project import current_project
 from memhook.cli.output import complain
 from memhook.errors import Refusal
+from memhook.policy import OVERFLOW
 from memhook.store import files
 from memhook.store.memory import NAME, Memory
 
@@ -27,7 +28,9 @@ def memories_at(paths: list[str], flags: dict[str, object]) -> list[Memory]:
 def existing(locator: Locator, memories: list[Memory]) -> list[Memory]:
     if not locator.project.has_memory():
         raise Refusal("Claude Code's memory is switched off for this project; name a PATH")
-    found = [memory for memory in memories if os.path.lexists(memory.path)]
+    found = [
+        memory for memory in memories if any(map(os.path.lexists, (memory.path, memory.overflow)))
+    ]
     if not found:
         expected = os.path.join(locator.project.memory_folder()[0], NAME)
         raise Refusal(f"this project has no memory yet (there is no {expected}); name a PATH")
@@ -60,10 +63,10 @@ def _at(locator: Locator, path: str) -> list[Memory]:
         if not names:
             if agents := locator.agents_in(path):
                 return agents
-            if not os.path.exists(os.path.join(path, "MEMORY-overflow.md")):
+            if not os.path.exists(os.path.join(path, OVERFLOW)):
                 raise Refusal(f"there is no {NAME} in {path} or in its folders")
         path = os.path.join(path, NAME if NAME in names or not names else names[0])
-    elif not os.path.lexists(path):
+    elif not any(map(os.path.lexists, (path, os.path.join(os.path.dirname(path), OVERFLOW)))):
         raise Refusal(f"there is no {path}")
     home, name = os.path.split(os.path.dirname(path))
     return [locator.memory(path, name if os.path.basename(home) in AGENT_FOLDERS else None)]

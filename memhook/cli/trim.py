@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from argparse import Namespace
 
-from memhook import messages
 from memhook.actions.trim import Trim
 from memhook.claude import EVENTS
 from memhook.claude.events import is_about
@@ -14,23 +13,15 @@ from memhook.claude.look import memories_for
 from memhook.claude.project import current_project
 from memhook.claude.stdin import Stdin
 from memhook.cli import reports
-from memhook.cli.output import say, say_json, say_line, short_path
-from memhook.cli.plan_view import list_entries, show_plan
+from memhook.cli.output import say_json
 from memhook.cli.targets import existing, for_each, memories_at, refuse_stranger
+from memhook.cli.trim_view import Outcome, show_plans, show_trim
 from memhook.errors import Refusal
-from memhook.policy.plan import FLOORS, OK
 from memhook.store import state
 from memhook.store.editor import Editor
 from memhook.store.memory import Memory
 
 STDIN_PATIENCE = 0.3
-
-
-class Outcome:
-    def __init__(self, trim: Trim, state: str, rescued: int = 0) -> None:
-        self.trim = trim
-        self.state = state
-        self.notes = [messages.rescued(rescued)] if rescued else []
 
 
 def trim(options: Namespace) -> int:
@@ -49,10 +40,10 @@ def trim(options: Namespace) -> int:
         ]
         say_json({"files": files})
     elif is_dry:
-        _show_plans(outcomes, options.verbose)
+        show_plans(outcomes, options.verbose)
     else:
         for outcome in outcomes:
-            _show_trim(outcome, options.verbose)
+            show_trim(outcome, options.verbose)
     return status
 
 
@@ -87,38 +78,3 @@ def _plan_or_trim(memory: Memory, options: Namespace, is_dry: bool) -> Outcome:
         if done.is_done:
             state.clear(memory)
     return Outcome(done, done.plan.state, editor.rescued)
-
-
-def _show_plans(outcomes: list[Outcome], verbose: bool) -> None:
-    """Among several memories, one that is within budget takes a single line."""
-    brief = [o for o in outcomes if o.state == OK and len(outcomes) > 1 and not verbose]
-    for outcome in brief:
-        _show_trim(outcome, verbose=False)
-    for at, outcome in enumerate(o for o in outcomes if o not in brief):
-        print(end="\n" if at or brief else "")
-        show_plan(outcome.trim, outcome.state, verbose)
-    if any(outcome.trim.plan.moving for outcome in outcomes):
-        say("Nothing was written. `trim` carries this out, and `undo` reverses it.")
-
-
-def _show_trim(outcome: Outcome, verbose: bool) -> None:
-    memory, plan = outcome.trim.memory, outcome.trim.plan
-    if plan.state == OK:
-        size = messages.sized(plan.before, memory.settings.unit)
-        say_line(f"{short_path(memory.path)}: within budget ({size})")
-    else:
-        say_line(f"{short_path(memory.path)}:")
-    sentences = [
-        messages.moved(memory, plan) if plan.moving else None,
-        messages.cut(memory, plan.remainder.data),
-        messages.floor(memory, plan) if plan.state in FLOORS else None,
-        messages.budget(memory) if plan.moving and not outcome.trim.overflow.operations else None,
-        *outcome.notes,
-        *reports.notes(outcome.trim),
-    ]
-    for sentence in filter(None, sentences):
-        say(sentence, 2)
-    if verbose:
-        list_entries(plan.moving)
-    if plan.moving:
-        say_line(messages.undo_hint(memory))

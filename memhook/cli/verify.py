@@ -40,7 +40,7 @@ def _counts(results: list[Verification]) -> str:
     pointers, failed = sum(r["pointers"] for r in results), sum(r["failed"] for r in results)
     return (
         f"{counted(sum(result['records'] for result in results), 'record')}; "
-        f"{counted(pointers, 'pointer')}, {pointers - failed:,} resolved, {failed:,} failed"
+        f"{counted(pointers, 'archive pointer')}, {pointers - failed:,} resolved, {failed:,} failed"
     )
 
 

@@ -1,1 +1,3 @@
 """What stays and what goes. Nothing in this package touches a file or a clock."""
+
+OVERFLOW = "MEMORY-overflow.md"

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 
-from memhook.policy.markdown import wording
-
 
 class Alignment:
     """Matches the lines that are unique in both versions, and then their neighbours.
@@ -46,24 +44,3 @@ class Alignment:
             self.new_line[at] = place
             self.matched.add(place)
             at, place = at + step, place + step
-
-
-class Finder:
-    """Tells whether some lines stand in a file, one after the other."""
-
-    def __init__(self, texts: list[str]) -> None:
-        self._lines = wording(texts)
-        self._places: dict[str, list[int]] = {}
-        for at, line in enumerate(self._lines):
-            self._places.setdefault(line, []).append(at)
-
-    def rarest(self, lines: list[str]) -> str:
-        return min(lines, key=lambda line: len(self._places.get(line, ())))
-
-    def holds(self, lines: list[str]) -> bool:
-        if not lines:
-            return False
-        anchor = self.rarest(lines)
-        offset = lines.index(anchor)
-        starts = (at - offset for at in self._places.get(anchor, ()) if at >= offset)
-        return any(self._lines[start : start + len(lines)] == lines for start in starts)

@@ -21,11 +21,6 @@ _LONGEST_NAME = 200
 _ONLY_WORDS = bytes(code if chr(code).isalnum() and code < 128 else 32 for code in range(256))
 
 
-def spelled(date: int) -> str:
-    month = f"{date // 10_000}-{date // 100 % 100:02}"
-    return f"{month}-{date % 100:02}" if date % 100 else month
-
-
 class Calendar:
     """Reads the dates of one file, whose other lines settle what 01/02/2026 means."""
 

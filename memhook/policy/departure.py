@@ -1,12 +1,13 @@
-"""What one trim took out of a file, and where each piece belongs in today's version of it."""
+"""What one trim took out of a file, and how much of that is back."""
 
 from __future__ import annotations
 
 from collections import Counter
 
-from memhook.policy.alignment import Alignment, Finder
-from memhook.policy.markdown import wording
+from memhook.policy.links import has_link
+from memhook.policy.markdown import heading_level, wording
 from memhook.policy.page import Page
+from memhook.policy.presence import Finder, headings_above
 from memhook.policy.text import line_marks, plain_lines
 
 
@@ -22,6 +23,10 @@ class Piece:
         self.under: list[Piece] = []  # its frames, outermost first
         self.full_id: str | None = None  # only an entry has one
 
+    def headings(self) -> list[Piece]:
+        """Those above it, nearest first."""
+        return [frame for frame in self.under[::-1] if heading_level(frame.texts[0])]
+
 
 class Departure:
     def __init__(self, kept: list[str], newline: bytes, pointer_at: int | None) -> None:
@@ -29,6 +34,7 @@ class Departure:
         self.newline = newline
         self.pointer_at = pointer_at  # where the trim wrote its pointer
         self.pieces: list[Piece] = []  # in the file's order
+        self.stayed: set[Piece] = set()  # the frames above them that did not leave
         self.old_pointer: Piece | None = None
 
     def lines_for(self, piece: Piece, page: Page) -> list[bytes]:
@@ -41,42 +47,22 @@ class Departure:
         """The pieces that stand in the file again. A copy that never left does not count."""
         finder = Finder(page.texts)
         gained = Counter(line_marks(page.texts)) - Counter(self.kept)
+        above, present = headings_above(page.texts, page.levels()), set(page.texts)
+
+        def is_in_place(piece: Piece, at: int) -> bool:
+            """The same words under another heading are another entry, but a link is itself."""
+            heading = next(iter(piece.headings()), None)
+            if heading is None or heading.texts[0] == above[at] or has_link(piece.wording[0]):
+                return True
+            return heading in self.stayed and heading.texts[0] not in present  # it was renamed
+
         back = set()
         for piece in sorted(self.pieces, key=lambda piece: -len(piece.wording)):
-            if (
-                finder.holds(piece.wording)
-                and gained[line_marks([finder.rarest(piece.wording)])[0]] > 0
-            ):
+            is_new = piece.wording and gained[line_marks([finder.rarest(piece.wording)])[0]] > 0
+            if is_new and any(is_in_place(piece, run[0]) for run in finder.runs(piece.wording)):
                 gained.subtract(line_marks(piece.wording))
                 back.add(piece)
-        for above, piece in zip(self.pieces, self.pieces[1:]):
-            if not piece.wording and above in back:
+        for before, piece in zip(self.pieces, self.pieces[1:]):
+            if not piece.wording and before in back:
                 back.add(piece)  # a closing rule goes where its section goes
         return back
-
-
-class Places:
-    """Where the pieces that are still away belong in `page`."""
-
-    def __init__(self, departure: Departure, page: Page) -> None:
-        self.back = departure.back_in(page)
-        marks: list[str] = []
-        gap_of: dict[Piece, int] = {}
-        ends: list[int] = []
-        done, pointer_at = 0, departure.pointer_at
-        old_pointer = [departure.old_pointer] if departure.old_pointer else []
-        for piece in sorted(departure.pieces + old_pointer, key=lambda piece: piece.line):
-            marks += departure.kept[done : piece.at]
-            done, gap_of[piece] = piece.at, len(marks)
-            if piece in self.back:
-                marks += line_marks(piece.texts)
-                ends.append(len(marks))
-        marks += departure.kept[done:]
-        alignment = Alignment(marks, line_marks(page.texts))
-        gaps = alignment.gaps()
-        self.of = {piece: gaps[gap] for piece, gap in gap_of.items()}
-        self.known_lines = alignment.matched
-        self.below_returned = {gaps[end] for end in ends}
-        self.pointer = (
-            alignment.new_line.get(pointer_at, page.pointer) if pointer_at is not None else None
-        )

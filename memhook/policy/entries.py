@@ -71,8 +71,8 @@ class Entry(Part):
 class Document:
     """Any line that no entry and no `Frame` covers belongs to the top of the file, and stays."""
 
-    def __init__(self, data: bytes, today: int) -> None:
-        self.page = Page(data)
+    def __init__(self, data: bytes, today: int, was_trimmed: bool) -> None:
+        self.page = Page(data, was_trimmed)
         self.calendar = Calendar(today, self.page.texts)
         self.entries: list[Entry] = []
         root = section_tree(self.page, self._without_title_prose(blocks_of(self.page)))
@@ -112,7 +112,7 @@ class Document:
 
     def _splits(self, section: Section) -> bool:
         blocks, items = section.blocks(), section.items()
-        kinds = {block.kind for block in blocks[1:]} | {blocks[0].kind} - {HEADING}
+        kinds = {block.kind for block in blocks if block is not section.head}
         most_lines = MOST_LINES_WITH_SUBHEADINGS if HEADING in kinds else MOST_LINES
         return (
             POINTER in kinds

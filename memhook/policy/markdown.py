@@ -53,9 +53,12 @@ def is_rule(line: str) -> bool:
     return len(marks) >= 3 and marks[0] in "-*_" and not marks.strip(marks[0])
 
 
-def wording(texts: list[str]) -> list[str]:
-    """The lines that say something."""
-    return [text for text in texts if text and not is_rule(text)]
+def says_something(line: str) -> bool:
+    return bool(line) and not (line[-1] in "-*_" and is_rule(line))
+
+
+def wording(lines: list[str]) -> list[str]:
+    return list(filter(says_something, lines))
 
 
 def without_marker(line: str) -> str:

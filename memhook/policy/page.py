@@ -8,7 +8,7 @@ from memhook.policy.text import BOM, join_lines, newline_of, plain_lines, split_
 
 
 class Page:
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, was_trimmed: bool = True) -> None:
         self.data = data
         self.bom = BOM if data.startswith(BOM) else b""
         self.newline = newline_of(data)
@@ -16,7 +16,7 @@ class Page:
         self.texts = plain_lines(data[len(self.bom) :])
         front_matter = front_matter_length(self.texts)
         self.kinds = [INSIDE] * front_matter + markdown.line_kinds(self.texts[front_matter:])
-        self.pointer = self._find_pointer()
+        self.pointer = self._find_pointer(was_trimmed)
         if self.pointer is not None:
             self.kinds[self.pointer] = POINTER
         self.under_title = self._find_title_end(front_matter)
@@ -31,15 +31,18 @@ class Page:
         lines[at : at + (self.pointer is not None)] = [text.encode() + self.newline] if text else []
         return self.join(lines)
 
-    def _find_pointer(self) -> int | None:
-        has_begun = False
+    def _find_pointer(self, was_trimmed: bool) -> int | None:
+        """memhook's own line, or else what the model has made of it."""
+        reworded, has_begun = None, False
         for at, (text, kind) in enumerate(zip(self.texts, self.kinds)):
-            if kind in (TEXT, BULLET) and pointer.is_pointer(text, near_top=not has_begun):
-                below = "".join(self.texts[at + 1 : at + 2])
-                if not below[:1].isspace() and self.kinds[at + 1 : at + 2] != [INSIDE]:
-                    return at
+            if kind == TEXT and pointer.is_own(text):
+                return at
+            if kind in (TEXT, BULLET) and pointer.is_rewording(text, near_top=not has_begun):
+                goes_on = "".join(self.texts[at + 1 : at + 2])[:1].isspace()
+                if reworded is None and not goes_on and self.kinds[at + 1 : at + 2] != [INSIDE]:
+                    reworded = at
             has_begun = has_begun or kind == BULLET or text.startswith("##")
-        return None
+        return reworded if was_trimmed else None
 
     def _find_title_end(self, start: int) -> int:
         for at in range(start, len(self.texts)):
@@ -49,6 +52,9 @@ class Page:
             if kind not in (BLANK, INSIDE) and not text.startswith("<!--"):
                 break
         return start
+
+    def levels(self) -> list[int]:
+        return [self.level(at) if kind == HEADING else 0 for at, kind in enumerate(self.kinds)]
 
     def level(self, at: int) -> int:
         """The level of the heading on line `at`."""

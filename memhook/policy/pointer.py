@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 
-from memhook.policy import words
+from memhook.policy import OVERFLOW, words
 from memhook.policy.markdown import without_marker
 
-OVERFLOW = "MEMORY-overflow.md"
 OPENING = "> memhook moved "
 _ENDING = f"[{OVERFLOW}]({OVERFLOW}); grep it for anything that seems to be missing."
 MOST_BYTES = 240
@@ -39,7 +38,7 @@ def count_in(line: str) -> int | None:
     return int(number) if line.startswith(OPENING) and number.isdecimal() else None
 
 
-def is_pointer(line: str, near_top: bool) -> bool:
+def is_rewording(line: str, near_top: bool) -> bool:
     """The model may reword the line, but a note that merely mentions the overflow is an entry."""
     if OVERFLOW not in line or len(line) > _LONGEST_REWORDING or line[0].isspace():
         return False

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memhook.policy.entries import Document, Entry
-from memhook.policy.history import History
+from memhook.policy.history import History, restore_marks
 from memhook.policy.links import Topic
 from memhook.policy.settings import Settings
 from memhook.policy.signs import SignReader
@@ -13,8 +13,8 @@ KEEP_FLOOR = "keep-floor"
 NEWEST_DAY = "newest-day"
 _UNDATED = 99_999_999
 
-# Who may take an entry, from any trim to nobody.
-FREE, HELD, GUARDED, FIXED = range(4)
+# What it takes to move an entry: any trim, force, force when nothing else is left, or nothing.
+FREE, FORCED, FORCED_LAST, FIXED = range(4)
 
 
 class Candidate:
@@ -31,8 +31,8 @@ class Candidate:
         if self.value == PINNED or (self.is_newest and (self.held_by or self.value == PROTECTED)):
             return FIXED
         if self.value == PROTECTED:
-            return GUARDED
-        return HELD if self.held_by else FREE
+            return FORCED_LAST
+        return FORCED if self.held_by else FREE
 
 
 def rank(
@@ -48,8 +48,7 @@ def rank(
     for entry in oldest_first:
         if newest_copies[entry.full_id] is not entry:
             signs[entry].stale = "an earlier copy"
-        above = [frame.texts[0] for frame in entry.frames()[-1:]]
-        restored = history.has_restored(above + entry.texts)
+        restored = bool(history.restored) and _is_restored(entry, history)
         verdict = classify(signs[entry], restored, own_patterns=settings.protect is not None)
         candidates.append(Candidate(entry, dates[entry], *verdict))
     _pin(candidates[::-1], settings)
@@ -62,6 +61,12 @@ def rank(
             c.date or _UNDATED,
         ),
     )
+
+
+def _is_restored(entry: Entry, history: History) -> bool:
+    """It may since have been split up, or have become part of a section that is one entry."""
+    above = [frame.texts[0] for frame in entry.frames()]
+    return not history.restored.isdisjoint(restore_marks(above + entry.texts))
 
 
 def _modified(entry: Entry, topics: dict[str, Topic], document: Document) -> int:

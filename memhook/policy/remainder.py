@@ -6,7 +6,7 @@ from memhook.policy import pointer
 from memhook.policy.entries import Document, Entry, Frame, Part
 from memhook.policy.history import History
 from memhook.policy.markdown import BLANK, BULLET, STEP
-from memhook.policy.size import Size
+from memhook.policy.size import Size, on_disk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,8 +45,8 @@ class Remainder:
                 if not estimate.exceeds(limit):
                     return
             if entry not in self.gone:
-                for part in self._remove(entry):
-                    estimate -= self._measure(b"".join(self.page.lines[part.start : part.end]))
+                for part in self._remove(entry):  # no unit counts more than is on disk
+                    estimate -= on_disk(b"".join(self.page.lines[part.start : part.end]))
         self._lay_out()
 
     def _remove(self, entry: Entry) -> list[Part]:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from memhook.policy.alignment import Finder
 from memhook.policy.blocks import MEMBERS, Block, blocks_of
-from memhook.policy.departure import Departure, Piece, Places
+from memhook.policy.departure import Departure, Piece
 from memhook.policy.markdown import BLANK, BULLET, HEADING, POINTER, ROW, STEP, heading_level
 from memhook.policy.page import Page
+from memhook.policy.places import Places
+from memhook.policy.presence import Finder
 
 
 def restored(page: Page, departure: Departure, entry: Piece) -> bytes:
@@ -14,7 +15,11 @@ def restored(page: Page, departure: Departure, entry: Piece) -> bytes:
     places = Places(departure, page)
     near = places.of[entry]
     body, start, missing = blocks_of(page), page.under_title, list(entry.under)
-    while missing and (found := _find_frame(page, body, missing[0], near)):
+    while missing:
+        now_at = places.line_of(missing[0]) if missing[0] in departure.stayed else None
+        name = missing[0].texts[0] if now_at is None else page.texts[now_at]
+        if not (found := _find_frame(page, body, name, near)):
+            break
         head, body = found
         start = head.text_end
         del missing[0]
@@ -27,7 +32,12 @@ def restored(page: Page, departure: Departure, entry: Piece) -> bytes:
     near = places.of.get(pieces[0], near)
     openings = _openings(page, body, start, heading_level(pieces[0].texts[0]))
     at = next((opening for opening in openings if opening >= near), openings[-1])
-    if at != near and _needs_blank(page, at - 1) and not _is_item(pieces[0].texts[0]):
+    is_new_neighbour = at != near or pieces[0] in departure.stayed
+    if (
+        is_new_neighbour
+        and _needs_blank(page, at - 1)
+        and (missing or not _is_item(entry.texts[0]))
+    ):
         lines.insert(0, page.newline)
     if entry.texts[-1] and _needs_blank(page, at) and page.kinds[at] not in (BULLET, STEP, ROW):
         is_as_before = at == near and not _left_with_next(departure, entry)
@@ -36,10 +46,10 @@ def restored(page: Page, departure: Departure, entry: Piece) -> bytes:
 
 
 def _find_frame(
-    page: Page, body: list[Block], frame: Piece, near: int
+    page: Page, body: list[Block], name: str, near: int
 ) -> tuple[Block, list[Block]] | None:
-    """The block that opens as `frame` does, and those under it. Of several, the one over `near`."""
-    heads = [at for at, block in enumerate(body) if page.texts[block.start] == frame.texts[0]]
+    """The block that opens with `name`, and those under it. Of several, the one over `near`."""
+    heads = [at for at, block in enumerate(body) if page.texts[block.start] == name]
     if not heads:
         return None
     at = max((at for at in heads if body[at].start < near), default=heads[0])

@@ -66,6 +66,10 @@ class Settings:
     def hooks_may_trim(self) -> bool:
         return self.mode == "trim" and not self.problems
 
+    def is_urgent(self, size: Size) -> bool:
+        """Whether a hook trims at once, without waiting for strikes."""
+        return self.hooks_may_trim and size.exceeds(self.cliff)
+
 
 NAMES = tuple(Settings.__annotations__)
 

@@ -8,8 +8,8 @@ from memhook.policy.entries import Entry, Frame
 from memhook.policy.links import Topic, linked_files
 from memhook.policy.markdown import without_marker
 from memhook.policy.phrases import Phrases, fold
+from memhook.policy.text import LEAD_CHARACTERS
 
-LEAD_CHARACTERS = 200
 LONGEST_NAME = 120  # a longer label is prose, whose words do not name a section
 
 _RULES = Phrases(words.RULES)

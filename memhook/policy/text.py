@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
 BOM = b"\xef\xbb\xbf"
+LEAD_CHARACTERS = 200
 ID_DIGITS = 8  # of the 16 in a full id
 
 
@@ -54,6 +55,12 @@ def line_marks(texts: list[str]) -> list[str]:
 def utf16_length(text: str) -> int:
     """The length that the client, a JavaScript program, sees."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def spelled(date: int) -> str:
+    """A date, which is kept as the number YYYYMMDD."""
+    month = f"{date // 10_000}-{date // 100 % 100:02}"
+    return f"{month}-{date % 100:02}" if date % 100 else month
 
 
 def printable(text: str) -> str:

@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 from memhook.policy.blocks import blocks_of
-from memhook.policy.departure import Departure, Piece, Places
+from memhook.policy.departure import Departure, Piece
 from memhook.policy.markdown import BLANK, HEADING, heading_level
 from memhook.policy.page import Page
+from memhook.policy.places import Places
+from memhook.policy.restoring import restored
 
 
 def undone(
     page: Page, departure: Departure, skip: set[str], older: list[Piece]
-) -> tuple[bytes, list[Piece]]:
-    """The file with the trim reversed, and the entries put back: all that are not in `skip`.
+) -> tuple[bytes, list[str]]:
+    """The file with the trim reversed, and the ids put back: all that are not in `skip`.
 
     `older` are entries of earlier trims that have been restored since this one.
     """
     places = Places(departure, page)
     away = [p for p in departure.pieces if p not in places.back and p.full_id not in skip]
-    entries = [piece for piece in away if piece.full_id]
+    entries = [piece.full_id for piece in away if piece.full_id]
     if not entries:
         return page.data, []
     if departure.old_pointer:
@@ -29,25 +31,37 @@ def undone(
     dropped = {places.pointer}
     block_starts = {block.start for block in blocks_of(page)}
     inserted: dict[int, list[bytes]] = {}
+    strays = []
     for at, run in runs.items():
         if at in places.below_returned and _is_new_blank(page, places, at):
             dropped.add(at)  # `restore` added it, in place of what now comes back
-        for piece in sorted(older, key=lambda piece: piece.line):
-            stood_above = piece.at < run[0].line and _is_new(page, places, at)
-            if stood_above and page.texts[at : at + len(piece.texts)] == piece.texts:
-                at += len(piece.texts)
+        at = _past_older_entries(page, places, at, [p for p in older if p.at < run[0].line])
         while _is_new(page, places, at) and not (
             at in block_starts and _may_follow(page, at, run[0])
         ):
             at += 1
         for piece in run:
-            inserted.setdefault(at, []).extend(departure.lines_for(piece, page))
+            heading = next((frame for frame in piece.headings() if frame in departure.stayed), None)
+            if heading is None or places.is_under(at, heading):
+                inserted.setdefault(at, []).extend(departure.lines_for(piece, page))
+            elif piece.full_id:
+                strays.append(piece)
 
     lines = []
     for at in range(len(page.lines) + 1):
         lines += inserted.get(at, [])
         lines += page.lines[at : at + 1] if at not in dropped else []
-    return page.join(lines), entries
+    data = page.join(lines)
+    for entry in strays:  # their section was deleted or rewritten, so their places are gone
+        data = restored(Page(data), departure, entry)
+    return data, entries
+
+
+def _past_older_entries(page: Page, places: Places, at: int, older: list[Piece]) -> int:
+    for piece in sorted(older, key=lambda piece: piece.line):
+        if _is_new(page, places, at) and page.texts[at : at + len(piece.texts)] == piece.texts:
+            at += len(piece.texts)
+    return at
 
 
 def _is_new(page: Page, places: Places, at: int) -> bool:

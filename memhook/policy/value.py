@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from memhook.policy.dates import spelled
-from memhook.policy.signs import Signs
+from memhook.policy.text import spelled
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memhook.policy.signs import Signs
 
 STALE = "stale"
 JOURNAL = "journal"

@@ -16,7 +16,8 @@ RULES = (
     "필수", "주의", "금지", "반드시", "必须", "必須", "禁止", "务必", "教训", "必ず",
 )
 RULE_HEADINGS = (
-    "rule", "gotcha", "pitfall", "preference", "feedback", "critical", "important", "read first",
+    "rule", "gotcha", "pitfall", "preference", "convention", "feedback", "critical",
+    "important", "read first",
     "regel", "regeln", "wichtig", "wichtige", "regra", "regla", "règle", "importante",
     "quy tắc", "правил", "важно", "규칙", "중요", "规则", "重要", "ルール",
 )

@@ -22,11 +22,9 @@ class Conversation:
         return self._line(full_id) in self._lines
 
     def remember(self, full_ids: list[str]) -> None:
-        from memhook.store.lock import make_work_folder
-
         added = [self._line(full_id) for full_id in full_ids]
         try:
-            make_work_folder(self._memory.work)
+            files.make_ignored_folder(self._memory.work)
             if len(self._lines) < MOST_LINES:
                 files.append(self._path, b"".join(added), sync=False)
             else:

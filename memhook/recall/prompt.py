@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from memhook.policy.alignment import Finder
 from memhook.policy.markdown import wording
+from memhook.policy.presence import Finder
 from memhook.policy.settings import CLIFF
 from memhook.policy.size import on_disk
 from memhook.policy.text import BOM, plain_lines
+from memhook.policy.value import STALE
 from memhook.recall.conversation import Conversation
 from memhook.recall.moved import Moved
 from memhook.recall.notes import Note
@@ -67,7 +68,7 @@ def notes_for(memory: Memory, prompt: str, threshold: float = THRESHOLD) -> list
         if len(notes) == MOST_NOTES or match.score < SHARE_OF_BEST * best:
             break
         note = sources[match.index](match.number)
-        if note and note.value != "stale" and not finder.holds(wording(plain_lines(note.data))):
+        if note and note.value != STALE and not finder.holds(wording(plain_lines(note.data))):
             notes.setdefault(note.full_id, note)
             best = max(best, match.score)
     return list(notes.values())

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from memhook.policy.dates import spelled
-from memhook.policy.text import ID_DIGITS, printable, utf16_length
+from memhook.policy import OVERFLOW
+from memhook.policy.text import ID_DIGITS, LEAD_CHARACTERS, printable, spelled, utf16_length
 from memhook.recall.notes import Note
 from memhook.store.memory import Memory
 
 MOST_CHARACTERS = 2_000
-LEAD_CHARACTERS = 200
 LONGEST_FOLDER = 400
 
 
@@ -31,7 +30,7 @@ def quoted(memory: Memory, notes: list[Note]) -> str:
 
 def _source(note: Note) -> str:
     facts = [
-        f"MEMORY-overflow.md, entry {note.full_id[:ID_DIGITS]}"
+        f"{OVERFLOW}, entry {note.full_id[:ID_DIGITS]}"
         if note.moved
         else f"MEMORY.md, line {note.line}",
         note.heading and f"under {printable(note.heading)[:80]}",

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from memhook.policy.alignment import Finder
 from memhook.policy.markdown import wording
 from memhook.policy.page import Page
 from memhook.policy.phrases import fold
+from memhook.policy.presence import Finder
 from memhook.policy.text import plain_lines
 from memhook.policy.value import STALE
 from memhook.recall.moved import Moved

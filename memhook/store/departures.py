@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from memhook.errors import Refusal
 from memhook.policy.departure import Departure, Piece
 from memhook.policy.text import ID_DIGITS
-from memhook.store.operations import ENTRY, FORGET, POINTER, Operation
+from memhook.store.operations import ENTRY, POINTER, Operation
 from memhook.store.overflow import Overflow
 
 
+@cache
 def departure_of(overflow: Overflow, trim: Operation) -> Departure:
     """Damaged records are left out."""
     newline = trim.fields.get("newline", "\n").encode()
@@ -17,25 +20,27 @@ def departure_of(overflow: Overflow, trim: Operation) -> Departure:
     )
     by_line: dict[int, Piece] = {}
     for record in trim.records:
-        lines = overflow.lines_of(record)
-        if not lines or record.fields["line"] in by_line:  # a bad merge can double a record
+        lines, line = overflow.lines_of(record), record.fields.get("line")
+        if not lines or line is None or line in by_line:  # a bad merge can stray or double one
             continue
-        piece = by_line[record.fields["line"]] = Piece(
-            lines, record.fields["line"], record.fields["at"]
-        )
+        piece = by_line[line] = Piece(lines, line, record.fields["at"])
         if record.kind == POINTER:
             departure.old_pointer = piece
-        elif not record.fields.get("stayed"):
+        elif record.fields.get("stayed"):
+            departure.stayed.add(piece)
+        else:
             departure.pieces.append(piece)
         if record.kind == ENTRY:
             piece.full_id = record.fields["id"]
             piece.under = [by_line[line] for line in record.fields["under"] if line in by_line]
+            for depth, frame in enumerate(piece.under):
+                frame.under = piece.under[:depth]
     return departure
 
 
 def latest_copy(overflow: Overflow, full_id: str) -> tuple[Departure, Piece] | None:
     """The last intact record of an entry, with the trim that it left in."""
-    for trim in reversed(overflow.holders().get(full_id, [])):
+    for trim in reversed(overflow.trims_by_entry().get(full_id, [])):
         departure = departure_of(overflow, trim)
         for piece in departure.pieces:
             if piece.full_id == full_id:
@@ -45,10 +50,7 @@ def latest_copy(overflow: Overflow, full_id: str) -> tuple[Departure, Piece] | N
 
 def full_id_for(overflow: Overflow, wanted: str) -> str | None:
     """The entry, forgotten or not, that an id names. As in git, a longer id settles a clash."""
-    known = {
-        *overflow.holders(),
-        *(full_id for op in overflow.of_kind(FORGET) for full_id in op.ids),
-    }
+    known = overflow.known_ids()
     matches = sorted(i for i in known if len(wanted) >= ID_DIGITS and i.startswith(wanted.lower()))
     if len(matches) > 1:
         raise Refusal(f"{wanted} names more than one entry; use one of {', '.join(matches)}")

@@ -1,119 +1,103 @@
-"""Works out the overflow without the text of some entries, wherever that text stands."""
+"""Decides what `forget` takes out of each record of the overflow."""
 
 from __future__ import annotations
 
 import re
 
-from memhook.policy.alignment import Finder
+from memhook.policy import pointer
 from memhook.policy.markdown import wording
-from memhook.policy.pointer import compose, topics_of
+from memhook.policy.presence import Finder
 from memhook.policy.text import encode, plain_lines
-from memhook.store.operations import ENTRY, POINTER, TRIM, Operation
+from memhook.store.operations import ENTRY, FRAME, POINTER, RESCUED, TRIM
 from memhook.store.overflow import Overflow
 from memhook.store.records import Record
 
 
 class Erasure:
     def __init__(self, overflow: Overflow, full_ids: list[str]) -> None:
-        self.ids = set(full_ids)  # grows by the entries that turn out to be the same text
+        self.ids = set(full_ids)  # grows by the entries that turn out to be the same
         self._overflow = overflow
         entries = [r for trim in overflow.of_kind(TRIM) for r in trim.records if r.kind == ENTRY]
-        texts = {record: self._wording(record) for record in entries}
-        self.passages = [texts[r] for r in entries if texts[r] and self._is_wanted(r)]
-        # The same text may have left in pieces once, and come back. Those records are only history.
-        within = Finder([line for passage in self.passages for line in passage])
-        moved = overflow.moved()
-        for record, text in texts.items():
-            full_id = record.fields.get("id")
-            if full_id and (text in self.passages or (full_id not in moved and within.holds(text))):
-                self.ids.add(full_id)
-        self._words = {word for passage in self.passages for word in _topic_words(passage)}
+        texts = {record: self._wording(record) for record in entries if record.fields}
+        self.passages = [text for r, text in texts.items() if text and self._is_wanted(r)]
+        self.ids.update(r.fields["id"] for r, text in texts.items() if text in self.passages)
+        lines = {line for passage in self.passages for line in passage}
+        self._lines = {line for line in lines if not line.lstrip().startswith(("```", "~~~"))}
+        sharing = {r.fields["id"]: t for r, t in texts.items() if not self._lines.isdisjoint(t)}
+        # The record of an entry that came back is only history, perhaps of an older wording.
+        self.ids.update(sharing.keys() - overflow.moved())
+        self._frames = self._frames_of_nothing_else()
+        self._words = {
+            word.lower()
+            for line in lines.union(*self._frames)
+            for topic in pointer.topics_of(line, line)
+            for word in topic.split()
+        }
+        # Other moved entries, which the user is told of. The first lose the text, and the others
+        # keep the lines that they have in common with it.
+        others = [full_id for full_id in sharing if full_id not in self.ids]
+        self.shortened = [full_id for full_id in others if self.stands_in(sharing[full_id])]
+        self.similar = [full_id for full_id in others if full_id not in self.shortened]
+
+    def stands_in(self, texts: list[str]) -> bool:
+        return any(map(Finder(texts).holds, self.passages))
 
     def other_topics(self, topics: dict[str, int]) -> dict[str, int]:
-        return {
-            n: count for n, count in topics.items() if self._words.isdisjoint(n.lower().split())
-        }
+        return {t: topics[t] for t in topics if self._words.isdisjoint(t.lower().split())}
 
-    def scrub(self, record: Record) -> bool:
-        """Takes the erased text out of a record. False if nothing is left of it."""
+    def left_of(self, record: Record) -> Record | None:
+        """The same record if it has none of the text, a shorter one, or None."""
         lines = self._overflow.lines_of(record)
+        if self._is_wanted(record) or (record.kind == FRAME and self._is_own_frame(record)):
+            return None
         if not lines:
-            return not self._is_wanted(record) and not self._holds_erased_text(record)
-        if self._is_wanted(record):
-            return False
-        left = _without(lines, self.passages)
+            return None if self.stands_in(plain_lines(self._raw(record))) else record
+        each_line = [[line] for line in self._lines]
+        left = _without(lines, each_line if record.kind == RESCUED else self.passages)
         if record.kind == POINTER:
             left = [self._without_words(line) for line in left]
-        if left != lines:
-            record.fields.pop("stored_above", None)
-            record.holding(left)
-        return left == lines or bool(b"".join(left).strip())
+        if left == lines:
+            return record
+        fields = {name: value for name, value in record.fields.items() if name != "stored_above"}
+        return Record(record.kind, fields).holding(left) if b"".join(left).strip() else None
 
-    def rewritten(self) -> bytes:
-        data, parts, done = self._overflow.data, [], 0
-        for operation in self._overflow.operations:
-            parts += [data[done : operation.start], self._rewritten(operation)]
-            done = operation.end
-        return b"".join(parts) + data[done:]
+    def _frames_of_nothing_else(self) -> set[tuple[str, ...]]:
+        """A heading or label belongs to the erased entries if no other ever left from under it."""
+        erased: set[tuple[str, ...]] = set()
+        needed: set[tuple[str, ...]] = set()
+        for trim in self._overflow.of_kind(TRIM):
+            frames = {r.fields.get("line"): r for r in trim.records if r.kind == FRAME}
+            for record in trim.records:
+                above = [frames[line] for line in record.fields.get("under", []) if line in frames]
+                (erased if self._is_wanted(record) else needed).update(
+                    tuple(self._wording(frame)) for frame in above
+                )
+        return erased - needed
 
-    def _rewritten(self, operation: Operation) -> bytes:
-        """Whatever is not erased keeps its bytes, damaged or not."""
-        data, records = self._overflow.data, operation.records
-        sums = [record.fields.get("sum") for record in records]
-        left = [(record, old) for record, old in zip(records, sums) if self.scrub(record)]
-        body = [
-            data[r.start : r.end] if r.fields.get("sum") == old else r.encode(operation.token)
-            for r, old in left
-        ]
-        start, end = (records[0].start, records[-1].end) if records else (operation.end,) * 2
-        head, tail = data[operation.start : start], data[end : operation.end]
-        if operation.kind == TRIM and operation.has_header and records:
-            operation.fields["records"] -= len(records) - len(body)
-            ids = operation.fields["ids"].split()
-            operation.fields["ids"] = " ".join(i for i in ids if i not in self.ids)
-            head = _marker(operation.header, operation) + head.partition(b"\n")[2]
-        if records and not operation.is_torn and "topics" in (footer := operation.footer).fields:
-            footer.fields["topics"] = self.other_topics(footer.fields["topics"])
-            tail = _marker(footer, operation)
-        return head + b"".join(body) + tail
+    def _is_own_frame(self, frame: Record) -> bool:
+        return tuple(self._wording(frame)) in self._frames
 
     def _is_wanted(self, record: Record) -> bool:
         if record.fields:
             return record.fields.get("id") in self.ids
-        marker = self._overflow.data[record.start : record.end].partition(b"\n")[0]
+        marker = self._raw(record).partition(b"\n")[0]
         return record.kind == ENTRY and any(full_id.encode() in marker for full_id in self.ids)
 
-    def _holds_erased_text(self, record: Record) -> bool:
-        raw = Finder(plain_lines(self._overflow.data[record.start : record.end]))
-        return any(map(raw.holds, self.passages))
+    def _raw(self, record: Record) -> bytes:
+        return self._overflow.data[record.start : record.end]
 
     def _wording(self, record: Record) -> list[str]:
-        return wording(
-            plain_lines(b"".join(self._overflow.lines_of(record) or [record.text or b""]))
-        )
+        lines = self._overflow.lines_of(record) or [record.text or b""]
+        return wording(plain_lines(b"".join(lines)))
 
     def _without_words(self, line: bytes) -> bytes:
         """An old pointer may name an erased entry's words among its topics."""
         text = line.decode("utf-8", "surrogateescape")
-        hidden = self._words - set(re.findall(r"\w+", compose(0, {}).lower()))
+        hidden = self._words - set(re.findall(r"\w+", pointer.compose(0, {}).lower()))
         return encode(re.sub(r"\w+", lambda w: "…" if w[0].lower() in hidden else w[0], text))
 
 
-def _topic_words(passage: list[str]) -> set[str]:
-    return {word.lower() for line in passage for t in topics_of(line, line) for word in t.split()}
-
-
-def _marker(record: Record, operation: Operation) -> bytes:
-    return record.encode(operation.token).partition(b"\n")[0] + b"\n"
-
-
 def _without(lines: list[bytes], passages: list[list[str]]) -> list[bytes]:
-    texts = plain_lines(b"".join(lines))
-    worded = [at for at, text in enumerate(texts) if wording([text])]
-    erased: set[int] = set()
-    for passage in passages:
-        for first, at in enumerate(worded):
-            run = worded[first : first + len(passage)] if texts[at] == passage[0] else []
-            if [texts[line] for line in run] == passage:
-                erased.update(run)
+    finder = Finder(plain_lines(b"".join(lines)))
+    erased = {at for passage in passages for run in finder.runs(passage) for at in run}
     return [line for at, line in enumerate(lines) if at not in erased]

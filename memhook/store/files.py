@@ -106,6 +106,14 @@ def sync_folder(folder: str) -> None:
             os.close(descriptor)
 
 
+def make_ignored_folder(folder: str) -> None:
+    """A folder that ignores itself in git."""
+    os.makedirs(folder, exist_ok=True)
+    ignore = os.path.join(folder, ".gitignore")
+    if not read(ignore):
+        append(ignore, b"*\n", sync=False)
+
+
 def names_in(folder: str) -> list[str]:
     try:
         return sorted(os.listdir(folder))

@@ -30,21 +30,13 @@ else:
         return True
 
 
-def make_work_folder(folder: str) -> None:
-    """A folder that ignores itself in git."""
-    os.makedirs(folder, exist_ok=True)
-    ignore = os.path.join(folder, ".gitignore")
-    if not files.read(ignore):
-        files.append(ignore, b"*\n", sync=False)
-
-
 class Lock:
     def __init__(self, folder: str, patience: float) -> None:
         self._folder = folder
         self._patience = patience
 
     def __enter__(self) -> None:
-        make_work_folder(self._folder)
+        files.make_ignored_folder(self._folder)
         path = os.path.join(self._folder, "lock")
         self._descriptor, _ = files.open_regular(path, os.O_RDWR | os.O_CREAT, 0o666)
         deadline = time.monotonic() + self._patience

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from memhook.errors import Refusal
+from memhook.policy import OVERFLOW
 from memhook.policy.settings import Settings
 from memhook.policy.size import Size, measure
 from memhook.store import files
@@ -21,7 +22,7 @@ class Memory:
         self.repository: str | None = None  # a checkout that it may not lead out of
         self.named_by_clone: str | None = None  # a checked-in file that points here from a checkout
         self.folder = os.path.dirname(path)
-        self.overflow = f"{self.folder}{os.sep}MEMORY-overflow.md"
+        self.overflow = f"{self.folder}{os.sep}{OVERFLOW}"
         self.target, self.work = path, f"{self.folder}{os.sep}.memhook"
         if os.path.islink(path):
             # A swap cannot cross file systems, and every link to a file must share its lock.

@@ -46,9 +46,13 @@ class Operation:
         return not self.is_closed or self._data.find(b'"torn"', self._closing, self.end) > 0
 
     @property
+    def is_whole(self) -> bool:
+        return self.has_header and not self.is_torn
+
+    @property
     def ids(self) -> list[str]:
         """The full ids of its entries, from the header where that can be believed."""
-        if self.kind == TRIM and (self.is_torn or not self.has_header):
+        if self.kind == TRIM and not self.is_whole:
             return [r.fields["id"] for r in self.records if r.kind == ENTRY and r.intact]
         ids: list[str] = self.fields.get("ids", "").split()
         return ids

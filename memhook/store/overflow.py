@@ -38,11 +38,11 @@ class Overflow:
         self.trims = [
             trim
             for trim in self.of_kind(TRIM)
-            if trim.token not in self.undone and (not trim.is_torn or trim.ids)
+            if trim.token not in self.undone and (trim.ids or trim.is_whole)
         ]
         self._texts: dict[str, bytes] = {}
         self._texts_read: set[Operation] = set()
-        self._holders: dict[str, list[Operation]] | None = None
+        self._trims_by_entry: dict[str, list[Operation]] | None = None
 
     def of_kind(self, *kinds: str) -> list[Operation]:
         return [operation for operation in self.operations if operation.kind in kinds]
@@ -63,26 +63,31 @@ class Overflow:
 
     def history(self) -> History:
         history = History()
+        history.has_trims = bool(self.of_kind(TRIM))
         history.moved = set(self.moved())
         whole = [trim for trim in self.trims[-3:] if not trim.is_torn]
         history.topics = whole[-1].footer.fields.get("topics", {}) if whole else {}
         history.restored = {mark for op in self.of_kind(RESTORE) for mark in op.fields["marks"]}
-        for last in self.operations[-1:]:
-            history.undone_to = last.fields["after"] if last.kind == UNDO else None
+        if self.operations and self.operations[-1].kind == UNDO:
+            history.undone_to = self.operations[-1].fields["after"]
         return history
 
-    def holders(self) -> dict[str, list[Operation]]:
+    def trims_by_entry(self) -> dict[str, list[Operation]]:
         """The full id of every entry that was ever moved, with the trims that did it."""
-        if self._holders is None:
-            self._holders = {}
+        if self._trims_by_entry is None:
+            self._trims_by_entry = {}
             for trim in self.of_kind(TRIM):
                 for full_id in dict.fromkeys(trim.ids):
-                    self._holders.setdefault(full_id, []).append(trim)
-        return self._holders
+                    self._trims_by_entry.setdefault(full_id, []).append(trim)
+        return self._trims_by_entry
+
+    def known_ids(self) -> set[str]:
+        """Those of every entry that was ever moved, forgotten or not."""
+        return {full_id for operation in self.of_kind(TRIM, FORGET) for full_id in operation.ids}
 
     def stored_text(self, record: Record) -> bytes | None:
         """Intact text that an earlier trim holds for this entry, if there is any."""
-        for trim in self.holders().get(record.fields["id"], []):
+        for trim in self.trims_by_entry().get(record.fields["id"], []):
             if trim not in self._texts_read and record.fields["sum"] not in self._texts:
                 self._texts_read.add(trim)
                 stored = (r for r in trim.records if r.intact and r.text is not None)
@@ -107,9 +112,8 @@ class Overflow:
     ) -> bytes:
         """The bytes that add one operation, after closing one that a crash left torn."""
         lead = b"\n" if self.data[-1:] not in (b"", b"\n") else b""
-        for last in self.operations[-1:]:
-            if not last.is_closed:
-                lead += last.mending + Record(END, {"torn": True}).encode(last.token)
+        if self.operations and not (last := self.operations[-1]).is_closed:
+            lead += last.mending + Record(END, {"torn": True}).encode(last.token)
         if not self._has_preamble and not self.operations:
             lead += _PREAMBLE
         now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())

@@ -39,10 +39,13 @@ class Record:
             for _ in range(count)
         ]
 
-    def encode(self, token: str) -> bytes:
+    def marker(self, token: str) -> bytes:
         fields = json.dumps(self.fields).replace(">", "\\u003e")
         claim = f"{self.kind} {fields}".encode()
-        parts = [b"%s%s %s %s%s\n" % (MARKER, token.encode(), claim, _check(claim), _CLOSE)]
+        return b"%s%s %s %s%s\n" % (MARKER, token.encode(), claim, _check(claim), _CLOSE)
+
+    def encode(self, token: str) -> bytes:
+        parts = [self.marker(token)]
         if self.caption:
             parts.append(printable(self.caption).replace("<", "&lt;").encode() + b"\n")
         if self.text is not None:

@@ -29,7 +29,7 @@ def log_trim(overflow: Overflow, plan: Plan) -> None:
     }
     if _is_logged(overflow, fields, records):
         return
-    ever_moved = {full_id for trim in overflow.of_kind(TRIM) for full_id in trim.ids}
+    ever_moved = overflow.known_ids()
     for record in entries:
         if record.fields["id"] in ever_moved and overflow.stored_text(record) is not None:
             record.text, record.fields["stored_above"] = None, True
@@ -43,9 +43,10 @@ def _is_logged(overflow: Overflow, fields: dict[str, object], records: list[Reco
     if not overflow.operations or overflow.operations[-1].is_torn:
         return False
     last = overflow.operations[-1]
-    return all(last.fields.get(name) == value for name, value in fields.items()) and [
-        overflow.lines_of(r) is not None for r in last.records
-    ] == [True] * len(records)
+    is_same = all(last.fields.get(name) == value for name, value in fields.items())
+    return (
+        is_same and len(last.records) == len(records) and all(map(overflow.lines_of, last.records))
+    )
 
 
 def _records(plan: Plan) -> list[Record]:

@@ -108,7 +108,8 @@ def test_a_read_only_memory_still_gets_its_cut_lines(machine):
 def test_warn_proposes_once_after_its_strikes_and_changes_no_markdown(machine):
     machine.configure(mode="warn")
     machine.remember(index())
-    assert "at line 201" in machine.told("SessionStart")
+    said = machine.told("SessionStart")
+    assert ("at line 201" in said, "would move" in said) == (True, False)
     assert ["would move 136" in machine.told() for _ in range(3)] == [False, True, False]
     assert (machine.text(), machine.overflow.exists()) == (index(), False)
 
@@ -152,6 +153,7 @@ def test_after_an_undo_hooks_only_warn_until_the_file_changes(machine):
     machine.hook()
     assert "Hooks now only warn" in machine.run("undo")
     assert "you undid the last trim" in machine.told()
+    assert "hooks only warn until the file changes" in machine.run("status")
     assert (machine.hook(), machine.text()) == (None, index())
     machine.append("- new\n")
     assert "Moved" in machine.told()
@@ -226,3 +228,15 @@ def test_no_field_of_a_payload_is_taken_on_trust(machine, value):
     for event in ("SubagentStop", "UserPromptSubmit", "PostToolUse", value):
         done = machine.spawn(machine.command(), machine.payload(event, **fields))
         assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+
+
+def test_what_cannot_be_mended_is_not_said_on_every_turn(machine):
+    machine.remember(index(170)).chmod(0o444)
+    assert [machine.hook(), machine.hook()] == [None, None]
+    machine.memory.chmod(0o644)
+    machine.configure(mode="often")
+    said = []
+    for turn in range(3):
+        machine.append(f"- turn {turn}\n")
+        said.append(machine.told())
+    assert ["mode must be" in message for message in said] == [True, False, False]

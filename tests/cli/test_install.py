@@ -142,3 +142,12 @@ def test_a_deleted_zipapp_is_told_at_session_start_and_the_plugin_takes_over(mac
     assert "memhook is missing" in machine.told(command=command_of(hooks, "SessionStart"))
     assert "memhook.pyz is missing" in machine.run("status")
     assert "Moved" in machine.told()
+
+
+def test_the_home_folder_is_no_project(machine):
+    assert "leave out --project" in machine.refuses("install", "--project", cwd=machine.home)
+
+
+def test_uninstall_names_the_scopes_that_remain(machine):
+    machine.run("install", "--local")
+    assert "still registered in .claude/settings.local.json" in machine.run("uninstall")

@@ -241,7 +241,6 @@ def test_forget_finds_the_text_where_it_once_left_in_another_shape(machine, is_s
         machine.run("undo")
     assert "MEMORY.md itself still holds" in machine.run("forget", wanted)
     assert files_with(machine, b"hunter2") == ["MEMORY.md"]
-    assert (b"public part" in machine.overflow.read_bytes()) != is_section_last
     machine.run("verify")
 
 
@@ -257,3 +256,103 @@ def test_forget_erases_a_damaged_record_too(machine, old, new):
     machine.run("forget", wanted)
     assert files_with(machine, b"hunter2") == []
     assert "edited" in machine.overflow.read_text()
+
+
+PROJECTS = (
+    "## Project A\n- deploys from main\n\nOpen issues:\n- a1\n- a2\n\n"
+    + "- 📌 a\n"
+    + bullets(80, "📌 a")
+    + "\n## Project B\n"
+    + bullets(80, "📌 b")
+).replace("- 📌 a\n", "Kept 📌:\n")
+
+
+@pytest.mark.parametrize("added", ["- deploys from main\n", "\nOpen issues:\n- b1\n"])
+def test_the_same_words_under_another_heading_are_another_entry(machine, added):
+    machine.remember(PROJECTS)
+    machine.trim("--force")
+    machine.append(added)
+    machine.run("undo")
+    assert machine.text() == PROJECTS + added
+
+
+def test_a_restored_section_stays_after_an_edit(machine):
+    machine.remember("## Staging\n- host\n\n" + sections(40))
+    machine.trim()
+    machine.run("restore", id_of(machine, "Staging"))
+    edit(machine, "## Staging\n", "## Staging\n- new\n")
+    assert machine.plan()["entries"][0]["reason"] == "restored by you"
+
+
+def test_forget_erases_an_older_wording_and_a_label_that_held_nothing_else(machine):
+    machine.remember(
+        "Login (password hunter2):\n- host alpha\n  token sk123\n\ntext.\n\n" + bullets(260)
+    )
+    machine.trim()
+    machine.run("undo")
+    edit(machine, "alpha", "beta")
+    machine.trim()
+    machine.run("forget", id_of(machine, "sk123"))
+    assert files_with(machine, b"sk123") + files_with(machine, b"hunter2") == []
+    machine.run("verify")
+    machine.run("undo")
+    assert machine.text() == "text.\n\n" + bullets(260)
+
+
+def test_forget_names_the_other_entries_that_it_touches_or_leaves(machine):
+    machine.remember(
+        "- a key\n  b\n\n## Web\n- a key\n  b\n- c\n\n## App\n- a key\n- d\n\n" + sections(40)
+    )
+    wanted, web, app = (entry["id"] for entry in machine.trim()["entries"][:3])
+    output = machine.run("forget", wanted)
+    assert f"also taken out of {web}. Some of its lines are also in {app}," in output
+    machine.run("undo")
+    assert machine.text() == "## Web\n- c\n\n## App\n- a key\n- d\n\n" + sections(40)
+
+
+def test_the_overflow_outlives_a_deleted_memory(machine):
+    machine.remember(SECRET + bullets(260))
+    machine.trim()
+    machine.memory.unlink()
+    machine.run("forget", id_of(machine, "hunter2"))
+    machine.memory.unlink()
+    machine.run("undo", machine.memory)
+    assert machine.text() == bullets(134)
+
+
+STAGING, PRODUCTION = (
+    f"## {name}\n- 📌\n" + bullets(110, name) for name in ("Staging", "Production")
+)
+
+
+@pytest.mark.parametrize("rewritten", ["## Staging\n- 📌\n", "## Other\n" + bullets(30, "new")])
+def test_undo_brings_back_a_heading_that_was_deleted(machine, rewritten):
+    machine.remember(STAGING + PRODUCTION)
+    machine.trim("--budget-lines=40")
+    machine.remember(rewritten)
+    machine.run("undo")
+    under = dict(section.split("\n", 1) for section in machine.text().split("## ")[1:])
+    assert bullets(110, "Staging") in under["Staging"]
+    assert under["Production"].strip() == bullets(81, "Production").strip()
+
+
+@pytest.mark.parametrize(
+    ("original", "old", "new", "entry"),
+    [
+        (STAGING + PRODUCTION, "## Staging", "## Stage", "Staging 007"),
+        (
+            "| a | use |\n|---|---|\n" + "".join(f"| {n} | x |\n" for n in range(260)),
+            "use",
+            "aim",
+            "| 7 |",
+        ),
+    ],
+    ids=["heading", "table"],
+)
+def test_restore_follows_a_frame_that_was_reworded(machine, original, old, new, entry):
+    machine.remember(original)
+    machine.trim()
+    edit(machine, old, new)
+    machine.run("restore", id_of(machine, entry))
+    machine.run("undo")
+    assert machine.text() == original.replace(old, new)

@@ -30,8 +30,8 @@ def archive(machine):
 
 def test_a_sound_archive_passes_with_counts_and_a_total(machine, archive):
     output = machine.run("verify", archive.parents[1])
-    assert output.count("4 pointers, 4 resolved, 0 failed") == 2
-    assert "Total: 0 records; 8 pointers, 8 resolved, 0 failed: sound" in output
+    assert output.count("4 archive pointers, 4 resolved, 0 failed") == 2
+    assert "Total: 0 records; 8 archive pointers, 8 resolved, 0 failed: sound" in output
 
 
 @pytest.mark.parametrize(

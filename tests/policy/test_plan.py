@@ -114,3 +114,20 @@ def test_the_pointer_counts_names_topics_and_fits_its_limit():
 def test_a_reworded_pointer_is_replaced_but_a_note_about_the_overflow_is_not(line, is_replaced):
     left = plan_for("# T\n" + line + bullets(260)).remainder.data.decode()
     assert (line not in left) == is_replaced
+
+
+def test_before_any_trim_no_line_is_taken_for_a_pointer():
+    rule = "Never put customer names in MEMORY-overflow.md.\n"
+    assert (
+        rule.encode() in plan_for("# T\n" + rule + bullets(260), was_trimmed=False).remainder.data
+    )
+
+
+def test_a_pointer_above_an_indented_line_is_still_the_pointer():
+    once = plan_for("# T\n" + bullets(220).replace("- ", "  - ")).remainder.data
+    assert plan_for(once + bullets(99, "more").encode()).remainder.data.count(b"memhook moved") == 1
+
+
+def test_chars_drain_no_further_than_bytes_do():
+    text = bullets(130).replace("\n", "\n\n")
+    assert [len(plan_for(text, unit=unit).staying) for unit in ("bytes", "chars")] == [63, 63]

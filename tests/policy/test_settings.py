@@ -4,7 +4,7 @@ import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memhook.contracts import SettingsFile
+from memhook.contracts import MemhookJson
 from memhook.policy.settings import MOST, NAMES, Settings
 
 _scalars = st.sampled_from(
@@ -16,7 +16,7 @@ _keys = st.sampled_from([*NAMES, "$schema", "Mode", "sources", "budget"])
 
 def msgspec_accepts(values):
     try:
-        return msgspec.json.decode(json.dumps(values), type=SettingsFile).keys() == values.keys()
+        return msgspec.json.decode(json.dumps(values), type=MemhookJson).keys() == values.keys()
     except msgspec.ValidationError:
         return False
 
@@ -30,4 +30,4 @@ def test_the_hook_accepts_the_same_settings_as_msgspec(values):
 
 
 def test_the_contract_names_every_setting():
-    assert set(SettingsFile.__annotations__) == {*NAMES, "$schema"}
+    assert set(MemhookJson.__annotations__) == {*NAMES, "$schema"}

@@ -62,6 +62,9 @@ def test_without_words_search_lists_the_newest_first(machine, moved):
     texts = [result["text"] for result in machine.report("search")["results"]]
     assert (texts[0], texts[-1]) == ("- note 174\n", BACKUP)
     assert "There are more" in machine.run("search")
+    assert [
+        machine.run("search", "zephyr", *flag).count("so on") for flag in ([], ["--verbose"])
+    ] == [2, 300]
 
 
 def test_a_prompt_gets_its_entry_once_until_compaction(machine, moved):

@@ -21,6 +21,14 @@ def without_line(data, word, last=False):
     return b"".join(lines)
 
 
+STRAY = (
+    b"\n"
+    + (SAMPLE / "MEMORY-overflow.md")
+    .read_bytes()
+    .partition(b"## Rescue")[2]
+    .partition(b"## Restore")[0]
+)
+STRAY = STRAY.rpartition(b"<!-- memhook")[0]
 DAMAGE = {
     "cut short": (lambda data: data[: len(data) // 2], "cut short"),
     "cut in its first line": (lambda data: data[:400], "pointer counts 136"),
@@ -30,6 +38,7 @@ DAMAGE = {
     "marker deleted": (lambda data: without_line(data, b'"line": 9,'), "records are missing"),
     "header deleted": (lambda data: without_line(data, b" trim {"), "first or last line"),
     "header doubled": (lambda data: re.sub(rb".* trim \{.*\n", rb"\g<0>\g<0>", data), "checksum"),
+    "stray record": (lambda data: data + STRAY, "first or last line"),
     "end deleted": (lambda data: without_line(data, b" end {"), "cut short"),
     "conflict": (lambda data: data + b"<<<<<<< ours\n=======\n>>>>>>> theirs\n", "merge conflict"),
 }

@@ -9,11 +9,11 @@ from memhook.policy.settings import Settings
 TODAY = 20260615
 
 
-def plan_for(text, topics=None, force=False, today=TODAY, **values):
+def plan_for(text, topics=None, force=False, today=TODAY, was_trimmed=True, **values):
     settings = Settings()
     settings.apply(values, "a test")
     assert not settings.problems
-    document = Document(text.encode() if isinstance(text, str) else text, today)
+    document = Document(text.encode() if isinstance(text, str) else text, today, was_trimmed)
     topics = {name: Topic(content) for name, content in (topics or {}).items()}
     return make_plan(document, topics, History(), settings, force=force)
 
