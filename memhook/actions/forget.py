@@ -8,9 +8,8 @@ from memhook.actions.repoint import repointed, reworded_pointer
 from memhook.store import files, state
 from memhook.store.editor import Editor
 from memhook.store.erasure import Erasure
-from memhook.store.operations import FORGET
 from memhook.store.overflow import Overflow
-from memhook.store.records import Record
+from memhook.store.records import FORGET, Record
 from memhook.store.rescue import discard_displaced
 from memhook.store.rewriting import rewritten
 from memhook.store.swap import replace_patiently

@@ -5,8 +5,7 @@ from __future__ import annotations
 from memhook.policy import pointer
 from memhook.policy.page import Page
 from memhook.policy.settings import Settings
-from memhook.store.operations import POINTER
-from memhook.store.records import Record
+from memhook.store.records import POINTER, Record
 
 
 def repointed(data: bytes, count: int, topics: dict[str, int], settings: Settings) -> bytes:

@@ -10,9 +10,8 @@ from memhook.policy.restoring import restored
 from memhook.policy.text import ID_DIGITS
 from memhook.store.departures import latest_copy
 from memhook.store.editor import Editor
-from memhook.store.operations import RESTORE
 from memhook.store.overflow import Overflow
-from memhook.store.records import Record
+from memhook.store.records import RESTORE, Record
 
 
 def restore_entries(editor: Editor, full_ids: list[str]) -> list[str]:

@@ -10,9 +10,9 @@ from memhook.startup import digest
 from memhook.store import state
 from memhook.store.departures import departure_of, latest_copy
 from memhook.store.editor import Editor
-from memhook.store.operations import FORGET, RESTORE, UNDO, Operation
+from memhook.store.operations import Operation
 from memhook.store.overflow import Overflow
-from memhook.store.records import Record
+from memhook.store.records import FORGET, RESTORE, UNDO, Record
 
 
 class Undo:

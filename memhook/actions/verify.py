@@ -12,8 +12,9 @@ from memhook.policy.presence import Finder
 from memhook.policy.text import ID_DIGITS
 from memhook.store.departures import departure_of
 from memhook.store.memory import Memory
-from memhook.store.operations import FORGET, RESTORE, TRIM, Operation
+from memhook.store.operations import Operation
 from memhook.store.overflow import Overflow
+from memhook.store.records import FORGET, RESTORE, TRIM
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -59,6 +59,10 @@ def notes(trim: Trim) -> list[str]:
     found = []
     if trim.was_undone and trim.plan.moving and not trim.is_done:
         found.append("You undid the last trim, so hooks only warn until the file changes.")
+    if len(trim.plan.page.lines) == 1 and b"\r" in trim.plan.page.data.rstrip():
+        found.append(
+            "Its lines end in CR alone, so it counts as one line; save it with LF or CRLF."
+        )
     if guessed := trim.plan.calendar.guessed:
         found.append(
             f"Nothing in the file says whether {guessed} has the day or the month first, so the "

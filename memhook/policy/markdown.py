@@ -75,13 +75,13 @@ def _kind_alone(text: str) -> str:
     first = text[0]
     if first in "-*_" and text[-1] == first and is_rule(text):
         return RULE
-    if first in "-*+•" and text[1:2] in " \t":
+    if first in "-*+•" and not text[1:2].strip():
         return BULLET
-    if first == "#" and heading_level(text) <= 6 and text.lstrip("#")[:1] in " \t":
+    if first == "#" and heading_level(text) <= 6 and not text.lstrip("#")[:1].strip():
         return HEADING
     if first.isdigit():
         after_number = text[:12].lstrip("0123456789")
-        if after_number[:2] in (". ", ") ", ".\t"):
+        if after_number[:1] in (".", ")") and after_number[1:2].isspace():
             return STEP
     return TEXT
 

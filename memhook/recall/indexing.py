@@ -7,9 +7,8 @@ from functools import cache, partial
 from memhook.recall.index import Index, Row
 from memhook.recall.moved import note_of
 from memhook.store.memory import Memory
-from memhook.store.operations import ENTRY
 from memhook.store.overflow import Overflow
-from memhook.store.records import Record
+from memhook.store.records import ENTRY, Record
 from memhook.store.topics import topic_text
 
 

@@ -7,8 +7,9 @@ from functools import cache
 from memhook.errors import Refusal
 from memhook.policy.departure import Departure, Piece
 from memhook.policy.text import ID_DIGITS
-from memhook.store.operations import ENTRY, POINTER, Operation
+from memhook.store.operations import Operation
 from memhook.store.overflow import Overflow
+from memhook.store.records import ENTRY, POINTER
 
 
 @cache

@@ -8,9 +8,8 @@ from memhook.policy import pointer
 from memhook.policy.markdown import wording
 from memhook.policy.presence import Finder
 from memhook.policy.text import encode, plain_lines
-from memhook.store.operations import ENTRY, FRAME, POINTER, RESCUED, TRIM
 from memhook.store.overflow import Overflow
-from memhook.store.records import Record
+from memhook.store.records import ENTRY, FRAME, POINTER, RESCUED, TRIM, Record
 
 
 class Erasure:

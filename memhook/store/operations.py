@@ -9,14 +9,25 @@ from __future__ import annotations
 import os
 
 from memhook.policy.text import split_lines
-from memhook.store.records import MARKER, TOKEN_DIGITS, Record, decode, fenced
+from memhook.store.records import (
+    END,
+    ENTRY,
+    FORGET,
+    MARKER,
+    RESCUE,
+    RESTORE,
+    TOKEN_DIGITS,
+    TRIM,
+    UNDO,
+    Record,
+    decode,
+    fenced,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-TRIM, RESTORE, UNDO, FORGET, RESCUE = "trim", "restore", "undo", "forget", "rescue"
-ENTRY, FRAME, POINTER, RESCUED, END = "entry", "frame", "pointer", "rescued", "end"
 _ANY_MARKER = b"\n" + MARKER
 
 

@@ -9,8 +9,8 @@ from memhook.errors import Refusal
 from memhook.policy.history import History
 from memhook.store import files, operations
 from memhook.store.memory import Memory
-from memhook.store.operations import END, FORGET, RESTORE, TRIM, UNDO, Operation
-from memhook.store.records import Record
+from memhook.store.operations import Operation
+from memhook.store.records import END, FORGET, RESTORE, TRIM, UNDO, Record
 
 FORMAT = 1
 _FORMAT_LINE = b"<!-- memhook overflow, format "

@@ -15,6 +15,29 @@ MARKER = b"<!-- memhook "
 TOKEN_DIGITS = 8
 _CLOSE = b" -->"
 
+TRIM, RESTORE, UNDO, FORGET, RESCUE = "trim", "restore", "undo", "forget", "rescue"
+ENTRY, FRAME, POINTER, RESCUED, END = "entry", "frame", "pointer", "rescued", "end"
+_TEXT = {"sum": str, "ends": list}
+_PLACE = {**_TEXT, "line": int, "at": int}
+_REQUIRED: dict[str, dict[str, Any]] = {
+    TRIM: {"time": str, "ids": str, "records": int, "kept": str, "newline": str},
+    RESTORE: {"ids": str, "marks": list},
+    UNDO: {"trims": list, "after": str},
+    FORGET: {"ids": str},
+    ENTRY: {
+        **_PLACE,
+        "id": str,
+        "under": list,
+        "heading": str,
+        "class": str,
+        "reason": str,
+        "date": int,
+    },
+    FRAME: _PLACE,
+    POINTER: _TEXT,
+    RESCUED: _TEXT,
+}
+
 
 class Record:
     def __init__(self, kind: str, fields: dict[str, Any], caption: str = "") -> None:
@@ -62,9 +85,13 @@ def decode(data: bytes, start: int, end: int) -> Record:
     )
     kind, _, fields = claim.partition(b" ")
     record = Record(kind.decode("ascii", "replace"), {})
-    record.start, record.end, record.intact = start, end, check == _check(claim)
-    if record.intact:
-        record.fields = json.loads(fields)
+    found = _fields(record.kind, fields) if check == _check(claim) else None
+    record.start, record.end, record.intact, record.fields = (
+        start,
+        end,
+        found is not None,
+        found or {},
+    )
     if "sum" in record.fields and not record.fields.get("stored_above"):
         lines = split_lines(rest)
         opening, closing = fenced(lines)
@@ -74,6 +101,16 @@ def decode(data: bytes, start: int, end: int) -> Record:
             record.text is not None and text_checksum(record.text) == record.fields["sum"]
         )
     return record
+
+
+def _fields(kind: str, text: bytes) -> dict[str, Any] | None:
+    try:
+        fields = json.loads(text)
+    except ValueError:
+        return None
+    required = _REQUIRED.get(kind, {}).items()
+    is_sound = isinstance(fields, dict) and all(type(fields.get(n)) is t for n, t in required)
+    return fields if is_sound else None
 
 
 def fenced(lines: list[bytes]) -> tuple[int | None, int | None]:

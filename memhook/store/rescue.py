@@ -13,9 +13,8 @@ from memhook.policy.text import BOM, newline_of, split_lines
 from memhook.startup import digest
 from memhook.store import files
 from memhook.store.memory import Memory
-from memhook.store.operations import RESCUE, RESCUED
 from memhook.store.overflow import Overflow
-from memhook.store.records import Record
+from memhook.store.records import RESCUE, RESCUED, Record
 from memhook.store.state import ACCOUNTED, DISPLACED, STAGED, displaced_has_changed
 
 

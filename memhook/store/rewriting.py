@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from memhook.store.erasure import Erasure
-from memhook.store.operations import TRIM, Operation
+from memhook.store.operations import Operation
 from memhook.store.overflow import Overflow
-from memhook.store.records import Record
+from memhook.store.records import TRIM, Record
 
 
 def rewritten(overflow: Overflow, erasure: Erasure) -> bytes:

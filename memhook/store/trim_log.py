@@ -8,9 +8,8 @@ from memhook.policy.plan import Plan
 from memhook.policy.ranking import Candidate
 from memhook.policy.text import line_marks, newline_of, plain_lines
 from memhook.startup import digest
-from memhook.store.operations import END, ENTRY, FRAME, POINTER, TRIM
 from memhook.store.overflow import Overflow
-from memhook.store.records import Record
+from memhook.store.records import END, ENTRY, FRAME, POINTER, TRIM, Record
 
 REMEMBERED_TOPICS = 12
 

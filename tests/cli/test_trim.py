@@ -169,9 +169,13 @@ def test_a_dry_run_covers_every_memory_or_those_of_a_piped_payload(machine):
     assert [file["path"] for file in files] == [str(agent)]
 
 
-def test_an_ambiguous_date_is_named(machine):
-    machine.remember("- 01/02/2024 a\n")
-    assert "whether 01/02/2024 has the day or the month first" in machine.run("--dry-run")
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("- 01/02/2024 a\n", "whether 01/02/2024 has the day"), ("- a\r- b\r", "CR alone")],
+)
+def test_what_is_ambiguous_is_named(machine, text, cause):
+    machine.remember(text)
+    assert cause in machine.run("--dry-run")
 
 
 def test_a_topic_file_gives_its_class_only_from_inside_the_folder(machine):

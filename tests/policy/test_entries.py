@@ -100,11 +100,12 @@ def test_how_a_file_was_saved_changes_no_id(saved):
     [
         SAMPLE.replace("\n- ", "\n* "),
         SAMPLE.replace("\n- ", "\n+ "),
+        SAMPLE.replace(" ", "\xa0"),
         SAMPLE.upper(),
         SAMPLE.lower(),
         SAMPLE.replace("2025-02-03", "3 Feb 2025").replace("2025-03-19", "19/03/2025"),
     ],
-    ids=["stars", "pluses", "upper", "lower", "dates"],
+    ids=["stars", "pluses", "no-break spaces", "upper", "lower", "dates"],
 )
 def test_how_a_file_was_typed_changes_no_class(typed):
     assert [rest for _, *rest in identities(typed)] == [rest for _, *rest in identities(SAMPLE)]

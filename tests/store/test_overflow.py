@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memhook.store.records import Record
 from tests.support.invariants import check_reader
 from tests.support.machine import ROOT, write
 from tests.support.samples import bullets, index
@@ -39,6 +40,12 @@ DAMAGE = {
     "header deleted": (lambda data: without_line(data, b" trim {"), "first or last line"),
     "header doubled": (lambda data: re.sub(rb".* trim \{.*\n", rb"\g<0>\g<0>", data), "checksum"),
     "stray record": (lambda data: data + STRAY, "first or last line"),
+    "checksum recomputed": (
+        lambda data: (
+            data + Record("undo", {}).encode("0123abcd") + Record("end", {}).encode("0123abcd")
+        ),
+        "first or last line",
+    ),
     "end deleted": (lambda data: without_line(data, b" end {"), "cut short"),
     "conflict": (lambda data: data + b"<<<<<<< ours\n=======\n>>>>>>> theirs\n", "merge conflict"),
 }
