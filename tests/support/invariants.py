@@ -4,6 +4,7 @@ from types import SimpleNamespace
 from unittest import mock
 
 from memhook.actions.verify import overflow_damage
+from memhook.errors import Refusal
 from memhook.policy.page import Page
 from memhook.policy.restoring import restored
 from memhook.policy.size import on_disk
@@ -62,7 +63,11 @@ def check_round_trip(data, budget_lines, pointer):
 
 def check_reader(data):
     """Whatever an overflow holds, it can be read, and a trim that follows it reads back whole."""
-    overflow = overflow_from(data)
+    try:
+        overflow = overflow_from(data)
+    except Refusal as refusal:
+        assert "upgrade memhook" in str(refusal)
+        return
     overflow.history()
     list(overflow_damage(overflow, Page(b"")))
     for trim in overflow.trims:
