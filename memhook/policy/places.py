@@ -53,8 +53,10 @@ class Places:
     def is_under(self, at: int, heading: Piece) -> bool:
         """Whether the gap above line `at` is in the section of a heading that stayed."""
         page, start = self._page, self.line_of(heading)
-        if start is None or page.kinds[start] != HEADING:
-            return start is not None
+        if start is None:
+            return False
+        if page.kinds[start] != HEADING or {start, at - 1} <= self.known_lines:
+            return True  # it follows the very line that it always followed
         if start not in self._section_ends:
             below = range(start + 1, len(page.lines))
             ends = (

@@ -8,6 +8,7 @@ from memhook.policy.markdown import BLANK, HEADING, heading_level
 from memhook.policy.page import Page
 from memhook.policy.places import Places
 from memhook.policy.restoring import restored
+from memhook.policy.text import line_marks, plain_lines
 
 
 def undone(
@@ -17,6 +18,7 @@ def undone(
 
     `older` are entries of earlier trims that have been restored since this one.
     """
+    page = _with_own_bom_only(page, departure)
     places = Places(departure, page)
     away = [p for p in departure.pieces if p not in places.back and p.full_id not in skip]
     entries = [piece.full_id for piece in away if piece.full_id]
@@ -55,6 +57,16 @@ def undone(
     for entry in strays:  # their section was deleted or rewritten, so their places are gone
         data = restored(Page(data), departure, entry)
     return data, entries
+
+
+def _with_own_bom_only(page: Page, departure: Departure) -> Page:
+    """A line that was appended with a BOM keeps it, even if the trim brought it to the top."""
+    if page.bom and departure.kept[:1] == line_marks(
+        plain_lines(page.bom + b"".join(page.lines[:1]))
+    ):
+        page = Page(page.bom + page.data)
+        page.bom, page.data = b"", page.data[len(page.bom) :]
+    return page
 
 
 def _past_older_entries(page: Page, places: Places, at: int, older: list[Piece]) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import lru_cache
 
 from memhook.errors import Refusal
 from memhook.policy.departure import Departure, Piece
@@ -12,7 +12,7 @@ from memhook.store.overflow import Overflow
 from memhook.store.records import ENTRY, POINTER
 
 
-@cache
+@lru_cache(maxsize=32)  # restoring many entries asks for the same trims again and again
 def departure_of(overflow: Overflow, trim: Operation) -> Departure:
     """Damaged records are left out."""
     newline = trim.fields.get("newline", "\n").encode()

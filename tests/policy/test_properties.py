@@ -1,4 +1,4 @@
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.support.invariants import check_round_trip, check_split
@@ -12,6 +12,9 @@ def test_frame_and_entries_give_the_input_back(data):
 
 
 @settings(max_examples=200)
+@example(b"| a | b |\n\xef\xbb\xbf- a\n-\n", 2, False)
+@example(" ## E\n- 📌\n ## E\n- [y](y.md)\n> [o](MEMORY-overflow.md)\n## A\n".encode(), 4, False)
+@example(b"\n\n\n## A\n# T\n", 1, False)
 @given(any_file, st.integers(1, 30), st.booleans())
 def test_no_plan_loses_a_line_and_undo_gives_the_same_bytes(data, budget_lines, pointer):
     check_round_trip(data, budget_lines, pointer)

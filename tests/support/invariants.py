@@ -56,7 +56,7 @@ def check_round_trip(data, budget_lines, pointer):
     overflow = overflow_from(overflow.written)
     (trim,) = overflow.operations
     departure = departure_of(overflow, trim)
-    assert undone(Page(after), departure, set(), [])[0] == data
+    assert undone(Page(after), departure, set(), [])[0] == data, (data, budget_lines, pointer)
     entry = next(piece for piece in departure.pieces if piece.full_id)
     assert set(entry.wording) <= set(Page(restored(Page(after), departure, entry)).texts)
 
