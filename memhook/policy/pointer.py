@@ -42,7 +42,7 @@ def is_rewording(line: str, near_top: bool) -> bool:
     """The model may reword the line, but a note that merely mentions the overflow is an entry."""
     if OVERFLOW not in line or len(line) > _LONGEST_REWORDING or line[0].isspace():
         return False
-    if any(pin in line.lower() for pin in words.PINS):
+    if line.startswith("<!--") or any(pin in line.lower() for pin in words.PINS):
         return False
     links = line.count("](")
     if links:

@@ -14,6 +14,7 @@ def test_frame_and_entries_give_the_input_back(data):
 @settings(max_examples=200)
 @example(b"| a | b |\n\xef\xbb\xbf- a\n-\n", 2, False)
 @example(" ## E\n- 📌\n ## E\n- [y](y.md)\n> [o](MEMORY-overflow.md)\n## A\n".encode(), 4, False)
+@example(b"<!-- [o](MEMORY-overflow.md) -->\n# T\n" + b"- a\n" * 9, 4, True)
 @example(b"\n\n\n## A\n# T\n", 1, False)
 @given(any_file, st.integers(1, 30), st.booleans())
 def test_no_plan_loses_a_line_and_undo_gives_the_same_bytes(data, budget_lines, pointer):
