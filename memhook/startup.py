@@ -18,9 +18,8 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any, NoReturn
 
-COMPILED = (
-    f"compiled-{MAGIC_NUMBER.hex()}.marshal"  # another Python finds none, and uses the sources
-)
+# Another Python finds no such member, and uses the sources.
+COMPILED = f"compiled-{MAGIC_NUMBER.hex()}.marshal"
 
 
 class _CompiledModules:

@@ -129,8 +129,7 @@ def _warning_about_stranger(memory: Memory) -> list[str]:
     from memhook import messages
 
     cut = messages.cut(memory, memory.read())
-    why = messages.left_alone(memory)
-    return [f"{cut} {why}"] if cut else []
+    return [f"{cut} {messages.left_alone(memory)}"] if cut else []
 
 
 def _report(error: Exception, answer: Answer) -> None:

@@ -52,15 +52,13 @@ def rank(
         verdict = classify(signs[entry], restored, own_patterns=settings.protect is not None)
         candidates.append(Candidate(entry, dates[entry], *verdict))
     _pin(candidates[::-1], settings)
-    return sorted(
-        candidates,
-        key=lambda c: (
-            c.tier,
-            LEAST_VALUE_FIRST.index(c.value),
-            bool(c.held_by),
-            c.date or _UNDATED,
-        ),
-    )
+    return sorted(candidates, key=_order_of_leaving)
+
+
+def _order_of_leaving(candidate: Candidate) -> tuple[int, int, bool, int]:
+    """The sort is stable, so position breaks any tie that is left."""
+    value = LEAST_VALUE_FIRST.index(candidate.value)
+    return candidate.tier, value, bool(candidate.held_by), candidate.date or _UNDATED
 
 
 def _is_restored(entry: Entry, history: History) -> bool:

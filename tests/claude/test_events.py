@@ -1,9 +1,11 @@
 import json
+import random
 import subprocess
 import time
 
 import pytest
 
+from memhook.claude import EVENTS
 from tests.support.machine import Machine, snapshot, write
 from tests.support.samples import bullets, day, index
 
@@ -240,3 +242,15 @@ def test_what_cannot_be_mended_is_not_said_on_every_turn(machine):
         machine.append(f"- turn {turn}\n")
         said.append(machine.told())
     assert ["mode must be" in message for message in said] == [True, False, False]
+
+
+def test_a_mangled_payload_gets_one_object_or_nothing(machine):
+    draw = random.Random(0)
+    machine.remember(bullets(260, "lesson"))
+    for event in EVENTS * 3:
+        payload = bytearray(machine.payload(event, prompt="a lesson 259 note", agent_type="a"))
+        for _ in range(draw.randint(1, 3)):
+            at = draw.randrange(len(payload))
+            payload[at : at + draw.randint(0, 3)] = draw.randbytes(draw.randint(0, 3))
+        reply = machine.hook(event, stdin=bytes(payload))
+        assert reply is None or set(reply) <= {"systemMessage", "hookSpecificOutput"}
