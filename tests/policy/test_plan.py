@@ -2,7 +2,7 @@ import pytest
 
 from memhook.policy import pointer
 from tests.support.planning import in_order, plan_for
-from tests.support.samples import bullets, day, index
+from tests.support.samples import bullets, day, index, sections
 
 
 def dated(count, step=1):
@@ -84,6 +84,10 @@ def test_the_keep_floor_is_at_the_newest_end(text, held):
     assert [at for at, candidate in enumerate(candidates) if candidate.held_by] == held
 
 
+def test_five_long_sections_are_a_keep_floor_of_lines():
+    assert plan_for("- a lesson\n" + sections(5, lines=43)).state == "keep-floor"
+
+
 def test_chars_give_other_scripts_more_room():
     text = bullets(100, "记" * 100)
     assert (plan_for(text).state, plan_for(text, unit="chars").state) == ("trim", "ok")
@@ -97,7 +101,7 @@ def test_the_pointer_counts_names_topics_and_fits_its_limit():
     )
     line = plan_for(text).remainder.lines[1].decode()
     assert line.startswith("> memhook moved 76 entries (on Deploy steps, cache, warming) to [")
-    assert len(pointer.compose(10**9, {"記" * n: 1 for n in range(15, 21)}).encode()) <= 238
+    assert 200 < len(pointer.compose(10**9, {"記" * n: 2 for n in range(15, 21)}).encode()) <= 238
 
 
 @pytest.mark.parametrize(
