@@ -85,6 +85,8 @@ def test_a_write_to_the_displaced_file_is_rescued_once_by_the_next_run(machine):
     assert "Rescued 2 lines" in machine.told()
     assert machine.hook() is None
     assert machine.text().endswith("- note 259\n- written twice\n- late\n- note 259\n")
+    machine.remember(deleted := machine.text().replace("- late\n", ""))
+    assert (machine.hook(), machine.text()) == (None, deleted)
     machine.run("verify")
 
 
