@@ -33,6 +33,7 @@ def test_another_python_runs_it(machine):
     if not (others := os.environ.get("MEMHOOK_TEST_OTHER_PYTHONS")):
         pytest.skip("set MEMHOOK_TEST_OTHER_PYTHONS to other interpreters; .ci/run does")
     for python in others.split(os.pathsep):
+        shutil.rmtree(machine.folder, ignore_errors=True)  # or the undo below would hold the hook
         machine.remember(index())
         assert "Moved" in machine.told(command=[python, *machine.hook_command("Stop")[1:]])
         assert machine.spawn([python, "-I", "-S", machine.zipapp, "undo"]).returncode == 0
