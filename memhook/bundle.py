@@ -71,6 +71,8 @@ def _pyc(name: str, source: bytes) -> bytes:
 
 
 def _code(name: str, source: bytes) -> bytes:
-    code = compile(source, name, "exec", dont_inherit=True, optimize=2)
+    # This module's own future statement is inherited, which saves every run an import.
+    source = source.replace(b"\nfrom __future__ import annotations", b"\n")
+    code = compile(source, name, "exec", optimize=2)
     # Marshal's later versions record how objects happen to be shared, which varies between runs.
     return marshal.dumps(marshal.loads(marshal.dumps(code, 2)))

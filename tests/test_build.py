@@ -13,8 +13,7 @@ from tests.support.machine import ROOT, build_zipapp, command_of, registered_hoo
 from tests.support.samples import bullets, index
 
 HEALTHY_IMPORTS = {
-    "__future__", "_collections_abc", "_stat", "errno", "gc", "genericpath", "os", "posixpath",
-    "stat",
+    "_collections_abc", "_stat", "errno", "gc", "genericpath", "os", "posixpath", "stat",
 }  # fmt: skip
 
 

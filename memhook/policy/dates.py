@@ -15,6 +15,7 @@ _MONTHS = {
     for number, name in enumerate(words.MONTHS, 1)
     for spelling in (name, name[:3], "sept" if name == "september" else name)
 }
+_MONTH_NAMES = frozenset(_MONTHS)
 _DAYS_IN = (0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_./-"
 _LONGEST_NAME = 200
@@ -34,9 +35,7 @@ class Calendar:
     def latest(self, line: str) -> int:
         """The latest date in `line` that is not in the future, or 0."""
         if line not in self._known:
-            prose = line.lower()
-            if line.count("`") > 1:
-                prose = " ".join(prose.split("`")[::2])
+            prose = " ".join(line.split("`")[::2]) if line.count("`") > 1 else line
             self._known[line] = 0
             for year, month, day in self._numeric(prose) + self._named(prose):
                 date = year * 10_000 + month * 100 + day
@@ -78,10 +77,10 @@ class Calendar:
 
     def _named(self, line: str) -> list[tuple[int, int, int]]:
         """Apr 7 2026, 7th April 2026, Feb 2026 and Apr 2."""
-        tokens = ["", *encode(line).translate(_ONLY_WORDS).decode().split(), "", ""]
-        if _MONTHS.keys().isdisjoint(tokens):
+        tokens = encode(line).translate(_ONLY_WORDS).decode().lower().split()
+        if _MONTH_NAMES.isdisjoint(tokens):
             return []
-        dates = []
+        dates, tokens = [], ["", *tokens, "", ""]
         for before, token, after, then in zip(tokens, tokens[1:], tokens[2:], tokens[3:]):
             if month := _MONTHS.get(token):
                 day = _day(after) or _day(before)
@@ -103,8 +102,9 @@ def _year(token: str) -> int:
 
 def _stands_alone(line: str, match: re.Match[str]) -> bool:
     """False for part of an identifier, such as a model's name. A link's target may hold a date."""
-    before = line[max(0, match.start() - _LONGEST_NAME) : match.start()]
-    after = line[match.end() : match.end() + _LONGEST_NAME]
+    start, end = match.span()
+    before = line[max(0, start - _LONGEST_NAME) : start].lower()
+    after = line[end : end + _LONGEST_NAME].lower()
     if before[-1:].isdigit():
         return False
     opening = before.rstrip(_NAME_CHARACTERS)

@@ -17,13 +17,12 @@ _ASCII = bytes(range(128))
 
 def fold(text: str) -> str:
     """Lower case without accents, with one space for each run of hyphens and white space."""
-    text = text.casefold().replace("-", " ").replace("_", " ")
-    if not text.isascii():
+    if not text.isascii():  # first, because the steps below are quickest on what is left
         others = text.encode("utf-8", "replace").translate(None, _ASCII).decode()
         for character in set(others):
             if (plain := _plain(character)) != character:
                 text = text.replace(character, plain)
-    return " ".join(text.split())
+    return " ".join(text.casefold().replace("-", " ").replace("_", " ").split())
 
 
 @cache
@@ -32,7 +31,7 @@ def _plain(character: str) -> str:
         return " "
     if character.isalpha() and character >= UNSPACED_SCRIPTS:
         return character
-    parts = unicodedata.normalize("NFD", character)
+    parts = unicodedata.normalize("NFD", character.casefold())
     return "".join(words.PLAIN_LETTERS.get(p, p) for p in parts if not unicodedata.combining(p))
 
 
@@ -43,6 +42,15 @@ class Phrases:
             folded = fold(unicodedata.normalize("NFC", phrase))
             if folded:
                 self._spellings[folded] = self._spellings[folded.replace(" ", "")] = phrase
+
+    def __bool__(self) -> bool:
+        return bool(self._spellings)
+
+    def occurring_in(self, folded: str) -> Phrases:
+        """Those that are worth looking for in any part of a text."""
+        found = Phrases(())
+        found._spellings = {s: phrase for s, phrase in self._spellings.items() if s in folded}
+        return found
 
     def find(self, folded: str) -> str | None:
         """The first of the phrases that stands in a text which `fold` has prepared."""

@@ -39,7 +39,7 @@ def rank(
     document: Document, topics: dict[str, Topic], history: History, settings: Settings
 ) -> list[Candidate]:
     """Every entry, the first to leave first."""
-    reader = SignReader(document.calendar, topics, settings.protect)
+    reader = SignReader(document, topics, settings.protect)
     signs = {entry: reader.read(entry) for entry in document.entries}
     dates = {entry: signs[entry].date or _modified(entry, topics, document) for entry in signs}
     oldest_first = document.entries[:: -1 if _runs_newest_first(list(dates.values())) else 1]

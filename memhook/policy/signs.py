@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from memhook.policy import pointer, words
-from memhook.policy.dates import Calendar
-from memhook.policy.entries import Entry, Frame
+from memhook.policy.entries import Document, Entry, Frame
 from memhook.policy.links import Topic, linked_files
 from memhook.policy.markdown import without_marker
 from memhook.policy.phrases import Phrases, fold
@@ -12,7 +11,7 @@ from memhook.policy.text import LEAD_CHARACTERS
 
 LONGEST_NAME = 120  # a longer label is prose, whose words do not name a section
 
-_RULES = Phrases(words.RULES)
+_SUPERSEDED = "labelled superseded"
 _SPINE_HEADINGS = Phrases(words.SPINE_HEADINGS)
 _RULE_HEADINGS = Phrases(words.RULE_HEADINGS)
 _LOG_HEADINGS = Phrases(words.LOG_HEADINGS)
@@ -41,16 +40,21 @@ class Signs:
 
 class SignReader:
     def __init__(
-        self, calendar: Calendar, topics: dict[str, Topic], protect: list[str] | None
+        self, document: Document, topics: dict[str, Topic], protect: list[str] | None
     ) -> None:
-        self._calendar = calendar
+        self._calendar = document.calendar
         self._topics = topics
-        self._protect = Phrases(words.PROTECT if protect is None else protect)
+        # Most words stand nowhere in a given file, and one pass spares every entry the search.
+        whole = fold("\n".join(document.page.texts))
+        self._pins = [pin for pin in words.PINS if fold(pin) in whole]
+        self._protect = Phrases(words.PROTECT if protect is None else protect).occurring_in(whole)
+        self._rules = Phrases(words.RULES).occurring_in(whole)
+        self._has_superseded = words.SUPERSEDED in whole
         self._frames: dict[Frame | None, Signs] = {None: Signs()}
 
     def read(self, entry: Entry) -> Signs:
         signs = self._in_text(entry.heading, entry.first_line, entry.texts)
-        signs.stale = signs.stale or _staleness(entry)
+        signs.stale = signs.stale or self._staleness(entry)
         lead_links = entry.links
         if len(entry.texts) > 1:
             lead_links = linked_files(f"{entry.heading}\n{entry.first_line}")
@@ -78,22 +82,34 @@ class SignReader:
         signs = Signs()
         signs.date = max(self._calendar.latest(heading), self._calendar.latest(first_line))
         text = "\n".join(texts)
-        lowered = text.lower()
-        for pin in words.PINS:
-            if pin in lowered:
+        for pin in self._pins:
+            if pin in text.lower():
                 signs.pin = f"holds {pin}"
-        lead = f"{heading} {_lead_of(first_line)}"
-        signs.protected, signs.valued = self._marks(lead)
-        if len(text) >= len(lead):
-            signs.deep_protected, signs.deep_valued = self._marks(text)
-        if _is_labelled_superseded(heading):
-            signs.stale = "labelled superseded"
+        if self._protect or self._rules:
+            lead = f"{heading} {_lead_of(first_line)}"
+            signs.protected, signs.valued = self._marks(lead)
+            if len(text) >= len(lead):
+                signs.deep_protected, signs.deep_valued = self._marks(text)
+        if self._has_superseded and _is_labelled_superseded(heading):
+            signs.stale = _SUPERSEDED
         return signs
 
     def _marks(self, text: str) -> tuple[str | None, str | None]:
         folded = fold(text)
-        pattern, rule = self._protect.find(folded), _RULES.find(folded)
+        pattern, rule = self._protect.find(folded), self._rules.find(folded)
         return pattern and f'pattern "{pattern}"', rule and f'a rule: "{rule}"'
+
+    def _staleness(self, entry: Entry) -> str | None:
+        if pointer.is_own(entry.first_line) and len(entry.texts) == 1:
+            return "an old pointer line"
+        if "~~" in entry.opening and _is_struck_through(entry.texts):
+            return "struck through"
+        # In a section, a label further into the first line is about that one item.
+        if self._has_superseded and _is_labelled_superseded(
+            entry.first_line[:LEAD_CHARACTERS], only_at_start=bool(entry.heading)
+        ):
+            return _SUPERSEDED
+        return None
 
     def _valued_link(self, names: list[str]) -> str | None:
         for name in names:
@@ -133,18 +149,6 @@ def _in_name(heading: str) -> Signs:
 def _opening_mark(entry: Entry) -> str | None:
     opening = entry.first_line[:30].lstrip("-*+>_[(!| ").lower()
     return "marked important" if opening.startswith(words.OPENING_MARKS) else None
-
-
-def _staleness(entry: Entry) -> str | None:
-    if pointer.is_own(entry.first_line) and len(entry.texts) == 1:
-        return "an old pointer line"
-    if "~~" in entry.opening and _is_struck_through(entry.texts):
-        return "struck through"
-    line = entry.first_line[:LEAD_CHARACTERS]
-    # In a section, a label further into the first line is about that one item.
-    if _is_labelled_superseded(line, only_at_start=bool(entry.heading)):
-        return "labelled superseded"
-    return None
 
 
 def _is_struck_through(texts: list[str]) -> bool:

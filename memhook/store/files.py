@@ -49,7 +49,8 @@ def refuse_utf16(path: str, data: bytes) -> None:
 def read_part(path: str, start: int, length: int) -> bytes:
     descriptor, _ = open_regular(path, os.O_RDONLY)
     try:
-        os.lseek(descriptor, start, os.SEEK_SET)
+        if start:
+            os.lseek(descriptor, start, os.SEEK_SET)
         return os.read(descriptor, length)
     finally:
         os.close(descriptor)
