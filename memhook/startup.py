@@ -8,10 +8,9 @@ memhook runs on every turn, and nearly all of its time goes to imports. So, besi
 
 import gc
 import marshal
-import os
 import sys
 from _frozen_importlib import ModuleSpec  # `importlib` has these too, but imports `warnings`
-from _frozen_importlib_external import MAGIC_NUMBER
+from _frozen_importlib_external import MAGIC_NUMBER, path_sep
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +37,7 @@ class _CompiledModules:
             return None
         spec = ModuleSpec(name, self)  # type: ignore[arg-type]
         if self._places[name][1]:
-            spec.submodule_search_locations = [os.path.join(self._archive, *name.split("."))]
+            spec.submodule_search_locations = [path_sep.join([self._archive, *name.split(".")])]
         return spec
 
     def create_module(self, spec: ModuleSpec) -> None:
@@ -49,6 +48,30 @@ class _CompiledModules:
         exec(marshal.loads(self._compiled[-from_end:]), vars(module))
 
 
+def _defer_os() -> None:
+    """Importing `os` takes as long as all the rest of a healthy run, which needs little of it.
+
+    So `os` starts as its system calls and `os.path`. Asking for anything else imports the real one.
+    """
+    import posix
+
+    def complete(name: str) -> object:
+        del sys.modules["os"], vars(early)["__getattr__"]
+        import os
+
+        vars(early).update(vars(os))
+        return getattr(os, name)
+
+    early = sys.modules["os"] = type(sys)("os")
+    codec = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
+    environ = {name.decode(*codec): value.decode(*codec) for name, value in posix.environ.items()}
+    calls = {name: value for name, value in vars(posix).items() if not name.startswith("__")}
+    vars(early).update(calls, environ=environ, sep="/", __getattr__=complete)
+    import posixpath
+
+    vars(early)["path"] = sys.modules["os.path"] = posixpath
+
+
 def speed_up() -> None:
     zipapp: Any = __spec__.loader
     try:
@@ -56,6 +79,9 @@ def speed_up() -> None:
     except (AttributeError, OSError):
         return  # not a zipapp, or one that another Python built
     gc.disable()  # a run is over before a collection could pay for itself
+    is_registered_command = sys.argv[:1] == ["-c"] and "os" not in sys.modules
+    if is_registered_command and sys.platform != "win32":
+        _defer_os()
 
 
 def digest(data: bytes, digits: int = 16) -> str:
@@ -75,4 +101,6 @@ def call_libc(function: str, *arguments: "int | bytes") -> int:
 
 def leave_at_once() -> "NoReturn":
     """Skips the interpreter's shutdown. The hook writes unbuffered, so nothing awaits a flush."""
+    import os
+
     os._exit(0)

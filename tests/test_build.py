@@ -12,9 +12,7 @@ from memhook.startup import COMPILED
 from tests.support.machine import ROOT, build_zipapp, command_of, registered_hooks
 from tests.support.samples import bullets, index
 
-HEALTHY_IMPORTS = {
-    "_collections_abc", "_stat", "errno", "gc", "genericpath", "os", "posixpath", "stat",
-}  # fmt: skip
+HEALTHY_IMPORTS = {"_stat", "errno", "gc", "genericpath", "posixpath", "stat"}
 
 
 @pytest.mark.built
@@ -68,6 +66,22 @@ def test_a_settled_file_is_not_parsed_again(machine, text):
     machine.remember(text)
     assert machine.told() + machine.told()
     assert "json" not in imported(machine, machine.hook_command("Stop"), "Stop")
+
+
+@pytest.mark.built
+def test_the_deferred_os_module_acts_as_the_real_one(machine):
+    probe = """
+import os, os.path
+early = dict(os.environ), os.path.expanduser("~"), os.sep, os.stat, "makedirs" in vars(os)
+from os import makedirs
+late = dict(os.environ), os.path.expanduser("~"), os.sep, os.stat, "makedirs" not in vars(os)
+import os as real
+print(early == late, makedirs is real.makedirs, hasattr(os, "absent"), len(os.environb[b"ODD"]))
+"""
+    start = f"import sys; sys.path.insert(0, {str(machine.zipapp)!r}); import memhook"
+    command = [*machine.command()[:3], "-c", start + probe]
+    done = machine.spawn(command, env={"ODD": os.fsdecode(b"\xff\xc3\xa9")})
+    assert done.stdout == b"True True False 3\n", done.stderr
 
 
 def test_a_plugin_that_was_never_built_runs_from_its_sources(machine):

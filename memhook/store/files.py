@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 import stat
+import sys
 
 from memhook.errors import Refusal
 
 MIB = 2**20
-_ALWAYS = getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
-_NO_FOLLOW = getattr(os, "O_NOFOLLOW", 0)
+if sys.platform == "win32":
+    _ALWAYS, _NO_FOLLOW = os.O_BINARY, 0
+else:
+    _ALWAYS, _NO_FOLLOW = os.O_NONBLOCK, os.O_NOFOLLOW
 
 
 def open_regular(path: str, flags: int, mode: int = 0o600, follow: bool = False) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""Times whole processes, interleaved with a bare interpreter, and prints the ratios.
+"""Times whole processes, each right after a bare interpreter, and prints the ratios.
 
 A peer is a command in which {folder} stands for the memory folder and {project} for the project.
 It runs on the same files as memhook, with a temporary HOME.
@@ -26,24 +26,30 @@ class Case:
 
     def __init__(self, name, target, machine, command, payload=b"", writes=False, says=None):
         self.name, self.target, self.machine, self.command = name, target, machine, command
-        self.payload, self.says, self.baseline, self.times = payload, says, None, []
+        self.payload, self.says, self.baseline = payload, says, None
         self.pristine = machine.root / "pristine" if writes else None
         if writes:
             shutil.copytree(machine.folder, self.pristine)
 
+    def run_after(self, baseline):
+        """Its time and the baseline's. They are neighbours because a machine's speed drifts."""
+        if self.pristine:
+            shutil.rmtree(self.machine.folder)
+            shutil.copytree(self.pristine, self.machine.folder)
+        os.sync()  # so that no case pays for another's writes
+        baseline.run()  # the first start after that pause is slower
+        base = baseline.run()
+        return self.run(), base
+
     def run(self):
         machine = self.machine
-        if self.pristine:
-            shutil.rmtree(machine.folder)
-            shutil.copytree(self.pristine, machine.folder)
-        os.sync()  # so that no case pays for another's writes
         env = {**machine.env, "CLAUDE_PROJECT_DIR": str(machine.project)}
         payload = self.payload.replace(b'"one"', b'"%d"' % time.monotonic_ns())
         started = time.perf_counter()
         done = subprocess.run(
             self.command, input=payload, env=env, cwd=machine.project, capture_output=True
         )
-        self.times.append(time.perf_counter() - started)
+        taken = time.perf_counter() - started
         assert done.returncode == 0, (self.name, done.stderr)
         assert self.says is None or (self.says in done.stdout if self.says else not done.stdout), (
             self.name,
@@ -53,6 +59,7 @@ class Case:
             assert machine.memory.stat().st_size < (self.pristine / "MEMORY.md").stat().st_size, (
                 self.name
             )
+        return taken
 
 
 class Bench:
@@ -121,10 +128,10 @@ class Bench:
         zipapp.create_archive(self.root / "empty", self.root / "empty.pyz")
         start = [self.python, "-I", "-S"]
         empty = Case("An empty zipapp", None, machine, [*start, self.root / "empty.pyz"])
-        name = "memhook.pyz, healthy, against that"
+        name = "memhook.pyz, healthy, against an empty zipapp"
         whole = Case(name, 1.15, machine, [*start, self.zipapp], machine.payload("Stop"), says=b"")
         whole.baseline = empty
-        self.cases += [empty, whole]
+        self.cases.append(whole)
 
     def add_peer(self, name, command):
         for state, lines in (("healthy", 100), ("trimming", 240)):
@@ -139,16 +146,15 @@ class Bench:
         bare = Case(
             "python3 -I -S -c pass", None, self.installed, [self.python, "-I", "-S", "-c", "pass"]
         )
-        for _ in range(rounds + 1):
-            for case in (bare, *self.cases):
-                case.run()
-        print(f"Python {platform.python_version()}, {platform.machine()}, {rounds} rounds\n")
+        runs = [[c.run_after(c.baseline or bare) for c in self.cases] for _ in range(rounds + 1)]
+        bare_start = statistics.median(pairs[0][1] for pairs in runs) * 1000
+        print(f"Python {platform.python_version()}, {platform.machine()}, {rounds} rounds.", end="")
+        print(f" A bare start takes {bare_start:.1f} ms.\n")
         print("| Case | Median | Ratio | Quartiles | Target |\n|---|--:|--:|--:|--:|")
-        for case in (bare, *self.cases):
-            base = statistics.median((case.baseline or bare).times[1:])
-            low, middle, high = statistics.quantiles(case.times[1:])
-            spread = f"{low / base:.2f} to {high / base:.2f}"
-            cells = [case.name, f"{middle * 1000:.1f} ms", f"{middle / base:.2f}", spread]
+        for case, pairs in zip(self.cases, zip(*runs[1:])):  # the first round warms the caches
+            median = statistics.median(taken for taken, _ in pairs) * 1000
+            low, middle, high = statistics.quantiles(taken / base for taken, base in pairs)
+            cells = [case.name, f"{median:.1f} ms", f"{middle:.2f}", f"{low:.2f} to {high:.2f}"]
             print(f"| {' | '.join(cells)} | {case.target or ''} |")
 
 
