@@ -12,7 +12,7 @@ from importlib import resources
 from typing import TYPE_CHECKING
 
 from memhook.errors import Refusal
-from memhook.startup import COMPILED
+from memhook.startup import COMPILED, CompiledModules
 
 if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
@@ -55,6 +55,8 @@ def _sources(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:
 
 def _compiled_modules(sources: dict[str, bytes]) -> bytes:
     """What `startup` imports from: each module's distance from the end, and then the code."""
+    if isinstance(__spec__.loader, CompiledModules):  # this Python has compiled them already
+        return bytes(__spec__.loader.compiled)
     places: dict[str, tuple[int, bool]] = {}
     code = b""
     for name in sorted(sources):

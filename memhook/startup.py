@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 COMPILED = f"compiled-{MAGIC_NUMBER.hex()}.marshal"
 
 
-class _CompiledModules:
+class CompiledModules:
     """Imports memhook from the one member of the zipapp that holds all of its compiled modules.
 
     With a `.pyc` for each, zipimport would list twice as many names, and read every module twice.
@@ -29,7 +29,7 @@ class _CompiledModules:
 
     def __init__(self, archive: str, compiled: bytes) -> None:
         self._archive = archive
-        self._compiled = memoryview(compiled)
+        self.compiled = memoryview(compiled)
         self._places: dict[str, tuple[int, bool]] = marshal.loads(compiled)
 
     def find_spec(self, name: str, *_: object) -> "ModuleSpec | None":
@@ -45,7 +45,7 @@ class _CompiledModules:
 
     def exec_module(self, module: "ModuleType") -> None:
         from_end, _ = self._places[module.__name__]
-        exec(marshal.loads(self._compiled[-from_end:]), vars(module))
+        exec(marshal.loads(self.compiled[-from_end:]), vars(module))
 
 
 def _defer_os() -> None:
@@ -75,7 +75,7 @@ def _defer_os() -> None:
 def speed_up() -> None:
     zipapp: Any = __spec__.loader
     try:
-        sys.meta_path.insert(0, _CompiledModules(zipapp.archive, zipapp.get_data(COMPILED)))
+        sys.meta_path.insert(0, CompiledModules(zipapp.archive, zipapp.get_data(COMPILED)))
     except (AttributeError, OSError):
         return  # not a zipapp, or one that another Python built
     gc.disable()  # a run is over before a collection could pay for itself

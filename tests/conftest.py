@@ -1,5 +1,6 @@
 import os
 from pathlib import Path
+from subprocess import CompletedProcess
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -31,9 +32,8 @@ def machine(tmp_path, zipapp):
 
 
 @pytest.fixture
-def memhook(tmp_path, monkeypatch, capsys):
+def memhook(machine, monkeypatch, capsys):
     """Runs a command in this process, for tests that need hundreds of runs or a patched call."""
-    machine = Machine(tmp_path, None)
     monkeypatch.chdir(machine.project)
     monkeypatch.setenv("HOME", str(machine.home))
     for name in [name for name in os.environ if name.startswith(("CLAUDE_", "XDG_"))]:
@@ -41,12 +41,24 @@ def memhook(tmp_path, monkeypatch, capsys):
 
     def command(*arguments):
         status = run(list(map(str, arguments)))
-        command.output = "".join(capsys.readouterr())
+        command.streams = capsys.readouterr()
+        command.output = "".join(command.streams)
         assert "a bug in memhook" not in command.output
         return status
 
     command.machine = machine
     return command
+
+
+@pytest.fixture
+def commands_in_process(memhook, machine):
+    """Spares `machine.run` and its kin an interpreter's start. Hooks still run the zipapp."""
+
+    def execute(*arguments):
+        status = memhook(*arguments)
+        return CompletedProcess(arguments, status, *(text.encode() for text in memhook.streams))
+
+    machine.execute = execute
 
 
 def required(variable, what):

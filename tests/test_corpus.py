@@ -1,6 +1,7 @@
 """Real files. They are not part of the project, so these tests skip where they are absent."""
 
 import datetime
+import json
 import shutil
 
 import pytest
@@ -39,7 +40,8 @@ def flaws(data):
 @pytest.mark.parametrize(
     ("flags", "most_still_cut"), [([], 1), (["--force"], 0)], ids=["default", "force"]
 )
-def test_real_files_load_whole_lose_nothing_and_come_back(machine, flags, most_still_cut):
+def test_real_files_load_whole_lose_nothing_and_come_back(memhook, flags, most_still_cut):
+    machine = memhook.machine
     were_cut, still_cut = 0, []
     for source in corpus_folders():
         shutil.rmtree(machine.folder, ignore_errors=True)
@@ -52,10 +54,11 @@ def test_real_files_load_whole_lose_nothing_and_come_back(machine, flags, most_s
         still_cut += [source.name] * is_cut(after)
         assert flaws(after) <= flaws(original), source.name
         if after != original:
-            plan = machine.plan(*flags)
+            memhook("--dry-run", "--json", machine.memory, *flags)
+            plan = json.loads(memhook.output)["files"][0]
             assert plan["bytes_after"] == plan["bytes"], source.name
             shutil.rmtree(machine.work)
-            machine.run("undo")
+            assert memhook("undo") == 0
             assert machine.memory.read_bytes() == original, source.name
     assert were_cut == 17
     assert len(still_cut) <= most_still_cut, still_cut

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import shutil
-from typing import TYPE_CHECKING
 
 from memhook.claude import EVENTS, POST_TOOL_USE, STOP
 from memhook.claude.project import Project
 from memhook.claude.proof import why_it_fails
 from memhook.claude.registration import Registration, registrations
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhook.contracts import HookStatus
 

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import argparse
-from typing import NoReturn
 
 from memhook import __version__
 from memhook.errors import Refusal
 from memhook.policy.settings import CHOICES, LEAST, NAMES, SWITCHES, Settings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
 
 COMMANDS = {
     "trim": "carry the plan out",

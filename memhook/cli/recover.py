@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from argparse import Namespace
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from memhook import messages
 from memhook.actions.forget import forget_entries
@@ -22,6 +21,7 @@ from memhook.store.editor import Editor
 from memhook.store.memory import Memory
 from memhook.store.overflow import Overflow
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhook.contracts import Change
 

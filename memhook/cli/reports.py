@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from memhook.actions.trim import Trim
 from memhook.policy.cliff import client_view
 from memhook.policy.plan import TRIM, WATCH
 from memhook.policy.size import on_disk
 from memhook.store import state
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhook.contracts import EntryPlan, FileSizes
 

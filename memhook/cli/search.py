@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from argparse import Namespace
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from memhook.cli.output import BOLD, WIDTH, fitted, painted, say, say_json, say_line
 from memhook.cli.targets import for_each, memories_at
@@ -14,6 +13,7 @@ from memhook.policy.text import ID_DIGITS, spelled
 from memhook.recall.search import search_memory
 from memhook.store.memory import Memory
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhook.contracts import SearchResult
 

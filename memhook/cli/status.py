@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from argparse import Namespace
-from typing import TYPE_CHECKING
 
 from memhook.actions.trim import Trim
 from memhook.claude.health import hook_statuses
@@ -21,6 +20,7 @@ from memhook.policy.settings import NAMES
 from memhook.store import files, state
 from memhook.store.memory import NAME, Memory
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhook.contracts import FileStatus
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-from typing import TYPE_CHECKING
 
 from memhook import messages
 from memhook.actions.trim import Trim
@@ -15,6 +14,7 @@ from memhook.cli.output import BOLD, WIDTH, fitted, painted, say, say_line, shor
 from memhook.policy.plan import TRIM
 from memhook.policy.settings import Settings
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhook.contracts import FileStatus, HookStatus
 

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
-from typing import TypeVar
 
 from memhook.claude.locate import AGENT_FOLDERS, Locator
 from memhook.claude.project import current_project
@@ -14,7 +12,12 @@ from memhook.policy import OVERFLOW
 from memhook.store import files
 from memhook.store.memory import NAME, Memory
 
-Result = TypeVar("Result")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    Result = TypeVar("Result")
 
 
 def memories_at(paths: list[str], flags: dict[str, object]) -> list[Memory]:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from typing import TYPE_CHECKING
 
 from memhook.actions.verify import verify_memory
 from memhook.cli.output import GREEN, RED, painted, say, say_json, short_path
 from memhook.cli.targets import for_each, memories_at
 from memhook.messages import counted
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhook.contracts import Verification
 

@@ -7,6 +7,8 @@ import pytest
 from tests.support.machine import write
 from tests.support.samples import EXAMPLE, bullets, day, index, sections
 
+pytestmark = pytest.mark.usefixtures("commands_in_process")
+
 SECTIONED = (
     "# Memory\n\n## First\n"
     + "".join(f"- [a{n}](a{n}.md)\n" for n in range(4))

@@ -186,3 +186,14 @@ def test_a_topic_file_gives_its_class_only_from_inside_the_folder(machine):
     (machine.folder / "d.md").symlink_to(write(machine.folder.parent / "c.md", feedback))
     write(machine.folder / "e.md", f"---\nnote: {'x' * 5000}\ntype: feedback\n---\n")
     assert [e["class"] for e in machine.plan()["entries"]] == ["valued"] * 2 + ["ordinary"] * 3
+
+
+def test_the_zipapp_finds_restores_forgets_and_verifies(machine):
+    machine.remember(index())
+    machine.trim()
+    first, second = (machine.report("search", f"note 00{n}")["results"][0]["id"] for n in "12")
+    machine.run("restore", first)
+    machine.run("forget", second)
+    machine.run("verify")
+    assert "- note 001\n" in machine.text()
+    assert "note 002" not in machine.text() + machine.overflow.read_text()

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.machine import write
 
+pytestmark = pytest.mark.usefixtures("commands_in_process")
+
 INDEX = """\
 # Archive index
 > Legend: substring:"an example" names text to search for.

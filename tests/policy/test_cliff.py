@@ -10,4 +10,4 @@ def test_where_the_client_cuts(data, line):
 
 
 def test_nothing_loads_above_4_mib():
-    assert client_view(b"- a\n" * (2**20 + 1), is_main=False).cut_line == 1
+    assert client_view(b"- a\n" * 9 + b"a" * 2**22, is_main=False).cut_line == 1

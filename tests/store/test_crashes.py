@@ -3,9 +3,11 @@
 import json
 import os
 import shutil
+from functools import cache
 
 import pytest
 
+from memhook.cli import arguments as grammar
 from memhook.store import swap
 from tests.support.faults import KILLED, inject
 from tests.support.machine import assert_nothing_lost
@@ -46,6 +48,7 @@ def run_with_fault(memhook, arguments, nth, kill):
 @pytest.mark.parametrize("command", ["trim", "restore", "undo", "forget"])
 def test_no_fault_costs_a_line(memhook, monkeypatch, command, kill, has_exchange):
     machine, start = memhook.machine, memhook.machine.root / "start"
+    monkeypatch.setattr(grammar, "_parser", cache(grammar._parser))  # for thousands of runs
     if not has_exchange:
         monkeypatch.setattr(swap, "exchange", lambda *_: False)
     arguments = prepare(memhook, command)

@@ -12,6 +12,8 @@ from tests.support.invariants import check_reader
 from tests.support.machine import ROOT, write
 from tests.support.samples import bullets, index
 
+pytestmark = pytest.mark.usefixtures("commands_in_process")
+
 SAMPLE = ROOT / "tests/samples/format-1"
 
 

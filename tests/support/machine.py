@@ -119,22 +119,25 @@ class Machine:
     def command(self, *arguments):
         return [sys.executable, "-I", "-S", str(self.zipapp), *map(str, arguments)]
 
+    def execute(self, *arguments, **options):
+        return self.spawn(self.command(*arguments), **options)
+
     def run(self, *arguments, status=0, **options):
         """What a command prints, with its lines unwrapped."""
-        done = self.spawn(self.command(*arguments), **options)
+        done = self.execute(*arguments, **options)
         assert done.returncode == status, done.stdout + done.stderr
         assert b"Traceback" not in done.stderr
         return " ".join((done.stdout + done.stderr).decode().split())
 
     def refuses(self, *arguments, **options):
         """The one line with which a command fails."""
-        done = self.spawn(self.command(*arguments), **options)
+        done = self.execute(*arguments, **options)
         assert (done.returncode, done.stderr.count(b"\n")) == (1, 1), done.stdout + done.stderr
         assert b"a bug in memhook" not in done.stderr
         return done.stderr.decode()
 
     def report(self, command, *arguments, status=0, **options):
-        done = self.spawn(self.command(command, "--json", *arguments), **options)
+        done = self.execute(command, "--json", *arguments, **options)
         assert done.returncode == status, done.stdout + done.stderr
         return decode_strictly(done.stdout, REPORTS.get(command, contracts.PlanReport))
 
