@@ -54,7 +54,9 @@ def memhook(machine, monkeypatch, capsys):
 def commands_in_process(memhook, machine):
     """Spares `machine.run` and its kin an interpreter's start. Hooks still run the zipapp."""
 
-    def execute(*arguments):
+    def execute(*arguments, **process_options):
+        if process_options:
+            return Machine.execute(machine, *arguments, **process_options)
         status = memhook(*arguments)
         return CompletedProcess(arguments, status, *(text.encode() for text in memhook.streams))
 

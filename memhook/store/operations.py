@@ -7,6 +7,7 @@ end a record, and a reader can step over a whole operation with a single search.
 from __future__ import annotations
 
 import os
+from functools import cached_property
 
 from memhook.policy.text import split_lines
 from memhook.store.records import (
@@ -38,7 +39,6 @@ class Operation:
         self.mending = b""  # what would close a fence that a crash left open
         self._data = data
         self._marker = _ANY_MARKER + token.encode() + b" "
-        self._records: list[Record] | None = None
         self._closing = data.find(self._marker + END.encode() + b" ", start - 1) + 1
         self.is_closed = self._closing > 0
         self.end = _line_end(data, self._closing) if self.is_closed else self._torn_end()
@@ -60,7 +60,7 @@ class Operation:
     def is_whole(self) -> bool:
         return self.has_header and not self.is_torn
 
-    @property
+    @cached_property
     def ids(self) -> list[str]:
         """The full ids of its entries, from the header where that can be believed."""
         if self.kind == TRIM and not self.is_whole:
@@ -68,15 +68,13 @@ class Operation:
         ids: list[str] = self.fields.get("ids", "").split()
         return ids
 
-    @property
+    @cached_property
     def records(self) -> list[Record]:
         """The records between its header and its end marker."""
-        if self._records is None:
-            last = self._closing if self.is_closed else self.end
-            starts = [*self._marker_starts(last), last]
-            spans = list(zip(starts, starts[1:]))[self.has_header :]
-            self._records = [decode(self._data, start, end) for start, end in spans]
-        return self._records
+        last = self._closing if self.is_closed else self.end
+        starts = [*self._marker_starts(last), last]
+        spans = list(zip(starts, starts[1:]))[self.has_header :]
+        return [decode(self._data, start, end) for start, end in spans]
 
     def _marker_starts(self, end: int) -> Iterator[int]:
         start = self.start

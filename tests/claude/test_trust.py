@@ -5,6 +5,8 @@ import pytest
 from tests.support.machine import snapshot, write
 from tests.support.samples import bullets, index
 
+pytestmark = pytest.mark.usefixtures("commands_in_process")
+
 SECRET = bullets(260, "outside secret token value")
 
 

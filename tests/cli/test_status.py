@@ -7,6 +7,8 @@ import pytest
 from tests.support.machine import write
 from tests.support.samples import bullets, index
 
+pytestmark = pytest.mark.usefixtures("commands_in_process")
+
 
 @pytest.fixture
 def memories(machine):

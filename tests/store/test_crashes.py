@@ -10,7 +10,7 @@ import pytest
 from memhook.cli import arguments as grammar
 from memhook.store import swap
 from tests.support.faults import KILLED, inject
-from tests.support.machine import assert_nothing_lost
+from tests.support.machine import assert_nothing_lost, snapshot
 from tests.support.samples import bullets
 
 BUDGET = "--budget-lines=12"
@@ -63,6 +63,7 @@ def test_no_fault_costs_a_line(memhook, monkeypatch, command, kill, has_exchange
     )
     assert new != old
 
+    recovered_from = set()  # many faults leave the very same files
     for nth in range(1, len(operations) + 1):
         shutil.rmtree(machine.folder)
         shutil.copytree(start, machine.folder)
@@ -71,7 +72,12 @@ def test_no_fault_costs_a_line(memhook, monkeypatch, command, kill, has_exchange
         everything = machine.text() + machine.overflow.read_text()
         assert all(line in everything for line in kept.splitlines(True)), nth
         # A fault that the command could do without leaves an undo finished, and not to be repeated.
-        if kill or not (command == "undo" and "Undid" in memhook.output):
+        is_finished = not kill and command == "undo" and "Undid" in memhook.output
+        left = frozenset((path, data) for path, (*_, data) in snapshot(machine.folder).items())
+        if (left, is_finished) in recovered_from:
+            continue
+        recovered_from.add((left, is_finished))
+        if not is_finished:
             assert memhook(*arguments) == 0, (nth, memhook.output)
         assert machine.text() == new, nth
         assert memhook("verify") == 0, (nth, memhook.output)
