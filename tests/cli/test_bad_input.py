@@ -148,6 +148,7 @@ def test_a_closed_or_narrow_stdout_is_no_failure(machine):
     assert machine.spawn(machine.command("undo"), preexec_fn=lambda: os.close(1)).returncode == 0
 
 
+@pytest.mark.built  # coverage itself cannot start without a working folder
 def test_a_working_folder_that_is_gone_stops_nothing(machine):
     machine.remember(index())
 
