@@ -76,5 +76,5 @@ def _code(name: str, source: bytes) -> bytes:
     # This module's own future statement is inherited, which saves every run an import.
     source = source.replace(b"\nfrom __future__ import annotations", b"\n")
     code = compile(source, name, "exec", optimize=2)
-    # Marshal's later versions record how objects happen to be shared, which varies between runs.
-    return marshal.dumps(marshal.loads(marshal.dumps(code, 2)))
+    # Marshal flags objects that this process happens to share. A fresh copy shares none by chance.
+    return marshal.dumps(marshal.loads(marshal.dumps(code)))

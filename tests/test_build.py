@@ -25,16 +25,32 @@ def test_two_builds_give_the_same_bytes(zipapp, tmp_path):
     assert not [name for name in names if "msgspec" in name]
 
 
-@pytest.mark.built
-def test_another_python_runs_it(machine):
+@pytest.fixture
+def other_pythons():
     if not (others := os.environ.get("MEMHOOK_TEST_OTHER_PYTHONS")):
         pytest.skip("set MEMHOOK_TEST_OTHER_PYTHONS to other interpreters; .ci/run does")
-    for python in others.split(os.pathsep):
+    return others.split(os.pathsep)
+
+
+@pytest.mark.built
+def test_another_python_runs_it(machine, other_pythons):
+    for python in other_pythons:
         shutil.rmtree(machine.folder, ignore_errors=True)  # or the undo below would hold the hook
         machine.remember(index())
         assert "Moved" in machine.told(command=[python, *machine.hook_command("Stop")[1:]])
         assert machine.spawn([python, "-I", "-S", machine.zipapp, "undo"]).returncode == 0
         assert machine.text() == index()
+
+
+@pytest.mark.built
+def test_another_python_compiles_and_installs_it(machine, other_pythons):
+    for python in other_pythons:
+        assert machine.spawn([python, "-I", "-S", machine.zipapp, "install"]).stderr == b""
+        hooks = json.loads((machine.config / "settings.json").read_bytes())["hooks"]
+        assert os.path.samefile(command_of(hooks, "Stop")[0], python)
+        shutil.rmtree(machine.folder, ignore_errors=True)
+        machine.remember(index())
+        assert "Moved" in machine.told(command=command_of(hooks, "Stop"))
 
 
 def imported(machine, command, event):

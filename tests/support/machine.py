@@ -22,7 +22,7 @@ REPORTS = {
 
 
 def build_zipapp(target, python=sys.executable):
-    subprocess.run([python, ROOT / "build_zipapp.py", target], check=True, capture_output=True)
+    subprocess.run([python, ROOT / "build_zipapp.py", target], check=True, stdout=subprocess.PIPE)
     return target
 
 
