@@ -161,6 +161,7 @@ def test_a_working_folder_that_is_gone_stops_nothing(machine):
     assert machine.text() == index()
 
 
+@pytest.mark.built  # the size limit would cut coverage's own data short
 def test_a_full_disk_is_named_logged_and_loses_nothing(machine):
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))

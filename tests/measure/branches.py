@@ -40,7 +40,7 @@ import memhook
 
 def main():
     with tempfile.TemporaryDirectory() as scratch:
-        settings, zipapp = Path(scratch, "coverage.ini"), Path(scratch, "memhook.pyz")
+        settings, zipapp = Path(scratch, "settings.ini"), Path(scratch, "memhook.pyz")
         settings.write_text(SETTINGS.format(scratch=scratch, root=ROOT))
         paths = {
             "root": str(ROOT),
