@@ -64,6 +64,7 @@ def _compiled_modules(sources: dict[str, bytes]) -> bytes:
             code = _code(name, sources[name]) + code
             module = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
             places[module] = len(code), name.endswith("/__init__.py")
+    # Version 2 does not record which objects happen to be shared, so it never varies.
     return marshal.dumps(places, 2) + code
 
 
