@@ -82,3 +82,8 @@ def client(client_binary, machine):
 @pytest.fixture(scope="session")
 def windows_python():
     return required("MEMHOOK_TEST_WINDOWS_PYTHON", "a python.exe that Wine can run")
+
+
+@pytest.fixture
+def other_pythons():
+    return str(required("MEMHOOK_TEST_OTHER_PYTHONS", "other interpreters")).split(os.pathsep)

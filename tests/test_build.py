@@ -9,7 +9,7 @@ import pytest
 from memhook import __version__
 from memhook.policy.settings import NAMES
 from memhook.startup import COMPILED
-from tests.support.machine import ROOT, build_zipapp, command_of, registered_hooks
+from tests.support.machine import ROOT, build_zipapp, command_of, hooks_in, registered_hooks
 from tests.support.samples import bullets, index
 
 HEALTHY_IMPORTS = {"_stat", "errno", "gc", "genericpath", "posixpath", "stat"}
@@ -23,13 +23,6 @@ def test_two_builds_give_the_same_bytes(zipapp, tmp_path):
         names
     )
     assert not [name for name in names if "msgspec" in name]
-
-
-@pytest.fixture
-def other_pythons():
-    if not (others := os.environ.get("MEMHOOK_TEST_OTHER_PYTHONS")):
-        pytest.skip("set MEMHOOK_TEST_OTHER_PYTHONS to other interpreters; .ci/run does")
-    return others.split(os.pathsep)
 
 
 @pytest.mark.built
@@ -46,7 +39,7 @@ def test_another_python_runs_it(machine, other_pythons):
 def test_another_python_compiles_and_installs_it(machine, other_pythons):
     for python in other_pythons:
         assert machine.spawn([python, "-I", "-S", machine.zipapp, "install"]).stderr == b""
-        hooks = json.loads((machine.config / "settings.json").read_bytes())["hooks"]
+        hooks = hooks_in(machine.config / "settings.json")
         assert os.path.samefile(command_of(hooks, "Stop")[0], python)
         shutil.rmtree(machine.folder, ignore_errors=True)
         machine.remember(index())

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.support.machine import Machine, command_of, write
+from tests.support.machine import Machine, command_of, hooks_in, write
 from tests.support.samples import index
 
 pytestmark = [pytest.mark.wine, pytest.mark.built]
@@ -62,7 +62,7 @@ def machine(tmp_path, zipapp, wine, windows_python):
 
 def test_install_trim_recall_and_undo(machine):
     machine.report("install")
-    hooks = json.loads((machine.config / "settings.json").read_bytes())["hooks"]
+    hooks = hooks_in(machine.config / "settings.json")
     payload = json.dumps(
         {"hook_event_name": "Stop", "cwd": windows(machine.project)}, ensure_ascii=False
     )

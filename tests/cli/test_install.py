@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.support.machine import command_of, snapshot, write
+from tests.support.machine import command_of, hooks_in, snapshot, write
 from tests.support.samples import index
 
 OTHER = {"hooks": [{"type": "command", "command": "echo memhook"}]}
@@ -14,10 +14,6 @@ THEIRS = json.dumps({"model": "é", "hooks": {"Stop": [OTHER], "Notification": [
 def settings_path(machine, scope=None):
     folder = machine.project / ".claude" if scope else machine.config
     return folder / ("settings.local.json" if scope == "--local" else "settings.json")
-
-
-def hooks_in(path):
-    return json.loads(path.read_text())["hooks"]
 
 
 @pytest.mark.parametrize(

@@ -55,6 +55,10 @@ def registered_hooks(root):
     return json.loads(text.replace('"python3"', json.dumps(sys.executable)))["hooks"]
 
 
+def hooks_in(settings):
+    return json.loads(settings.read_bytes())["hooks"]
+
+
 def command_of(hooks, event):
     hook = hooks[event][-1]["hooks"][0]
     return [hook["command"], *hook["args"]]
