@@ -1,5 +1,6 @@
 """Real files. They are not part of the project, so these tests skip where they are absent."""
 
+import csv
 import datetime
 import json
 import shutil
@@ -17,6 +18,11 @@ from tests.support.samples import CORPUS, TODAY, corpus_folders
 
 pytestmark = pytest.mark.skipif(not CORPUS.exists(), reason=f"no corpus of real files at {CORPUS}")
 TURNS = 200
+
+
+def manifest():
+    with (CORPUS / "manifest.tsv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
 
 
 def is_cut(data):
@@ -60,15 +66,14 @@ def test_real_files_load_whole_lose_nothing_and_come_back(memhook, flags, most_s
             shutil.rmtree(machine.work)
             assert memhook("undo") == 0
             assert machine.memory.read_bytes() == original, source.name
-    assert were_cut == 17
+    assert were_cut == sum(row["cut"] == "yes" for row in manifest())
     assert len(still_cut) <= most_still_cut, still_cut
 
 
 def corpus_entries(shape):
     """The entries of the files that the manifest gives this shape."""
-    rows = [line.split("\t") for line in (CORPUS / "manifest.tsv").read_text().splitlines()]
     entries = []
-    for folder in [row[0] for row in rows if row[5] == shape]:
+    for folder in [row["folder"] for row in manifest() if row["shape"] == shape]:
         data = (CORPUS / folder / "MEMORY.md").read_bytes()
         lines = Page(data).lines
         entries += [b"".join(lines[c.entry.start : c.entry.end]).decode() for c in in_order(data)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from memhook.policy.entries import Document, Entry
 from memhook.policy.history import History
 from memhook.policy.links import Topic
-from memhook.policy.ranking import FIXED, FREE, KEEP_FLOOR, Candidate, rank
+from memhook.policy.ranking import FIXED, FREE, KEEP_FLOOR, Candidate, rank, released
 from memhook.policy.remainder import Remainder
 from memhook.policy.settings import Settings
 from memhook.policy.size import Size, measure
@@ -66,6 +66,10 @@ def make_plan(
         return Plan(document, ranking, before, remainder)
 
     remainder.drain(free(STALE, JOURNAL, ORDINARY), budget.scaled(ratio))
+    if remainder.size.exceeds(budget) and before.exceeds(cliff):
+        ranking = released(ranking, document.page, cliff.scaled(1 / 3))
+        remainder = whole_file()
+        remainder.drain(free(STALE, JOURNAL, ORDINARY), budget.scaled(ratio))
     if remainder.size.exceeds(budget):
         # The budget is out of reach, so a file that loads whole keeps all but its dead weight.
         remainder = whole_file()

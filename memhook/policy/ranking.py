@@ -5,8 +5,10 @@ from __future__ import annotations
 from memhook.policy.entries import Document, Entry
 from memhook.policy.history import History, restore_marks
 from memhook.policy.links import Topic
+from memhook.policy.page import Page
 from memhook.policy.settings import Settings
 from memhook.policy.signs import SignReader
+from memhook.policy.size import Size, on_disk
 from memhook.policy.value import LEAST_VALUE_FIRST, PINNED, PROTECTED, classify
 
 KEEP_FLOOR = "keep-floor"
@@ -25,6 +27,7 @@ class Candidate:
         self.reason = reason
         self.held_by: str | None = None
         self.is_newest = False
+        self.age = 0  # how many entries stand between it and the file's newest end
 
     @property
     def tier(self) -> int:
@@ -52,13 +55,28 @@ def rank(
         verdict = classify(signs[entry], restored, own_patterns=settings.protect is not None)
         candidates.append(Candidate(entry, dates[entry], *verdict))
     _pin(candidates[::-1], settings)
+    for age, candidate in enumerate(reversed(candidates)):
+        candidate.age = age
     return sorted(candidates, key=_order_of_leaving)
 
 
-def _order_of_leaving(candidate: Candidate) -> tuple[int, int, bool, int]:
-    """The sort is stable, so position breaks any tie that is left."""
+def released(ranking: list[Candidate], page: Page, room: Size) -> list[Candidate]:
+    """The ranking once only the newest entry, and the newest that fit in `room`, are held."""
+    for candidate in sorted(ranking, key=lambda candidate: candidate.age):
+        if not candidate.held_by:
+            continue
+        size = on_disk(b"".join(page.lines[candidate.entry.start : candidate.entry.end]))
+        if candidate.is_newest or not size.exceeds(room):
+            room -= size
+        else:
+            candidate.held_by = None
+    return sorted(ranking, key=_order_of_leaving)
+
+
+def _order_of_leaving(candidate: Candidate) -> tuple[int, ...]:
     value = LEAST_VALUE_FIRST.index(candidate.value)
-    return candidate.tier, value, bool(candidate.held_by), candidate.date or _UNDATED
+    date = candidate.date or _UNDATED
+    return candidate.tier, value, bool(candidate.held_by), date, -candidate.age
 
 
 def _is_restored(entry: Entry, history: History) -> bool:

@@ -19,7 +19,7 @@ def memories(machine):
     machine.hook("SubagentStop", agent_type="watched")
     machine.agent("a-reviewer-with-a-long-name", index(text="记录" * 10))
     machine.agent("lessons", bullets(160, "lesson"))
-    machine.agent("wide", bullets(5, width=6000), "user")
+    machine.agent("wide", bullets(5, width=4500), "user")
 
 
 def test_a_row_for_each_memory(machine, memories):

@@ -39,12 +39,15 @@ ALL_PROTECTED = bullets(255, "lesson") + bullets(5)
 FIVE_PARAGRAPHS = "# Memory\n\n" + "".join(f"Paragraph {n} {'x' * 6000}\n\n" for n in range(5))
 
 
-@pytest.mark.parametrize(
-    ("text", "state"),
-    [(ALL_PROTECTED, "value-floor"), (FIVE_PARAGRAPHS, "keep-floor")],
-    ids=["value", "keep"],
-)
-def test_a_floor_holds_and_says_so_until_it_is_told_to_yield(machine, text, state):
+def test_past_the_cliff_the_keep_floor_holds_only_a_third_of_it(machine):
+    machine.remember(FIVE_PARAGRAPHS)
+    entries = machine.trim()["entries"]
+    assert [entry["held_by"] for entry in entries] == [None] * 4 + ["keep-floor"]
+    assert [entry["move"] for entry in entries] == [True] * 3 + [False] * 2
+
+
+def test_a_floor_holds_and_says_so_until_it_is_told_to_yield(machine):
+    text, state = ALL_PROTECTED, "value-floor"
     machine.remember(text)
     result = machine.trim()
     assert (result["state"], moved(result), machine.text()) == (state, [], text)
@@ -71,9 +74,10 @@ def test_dated_entries_marked_deep_move_last_and_only_past_the_cliff(machine):
 
 
 def test_the_newest_five_move_only_by_force(machine):
-    machine.remember(bullets(8, width=6000))
-    assert [entry["move"] for entry in machine.plan()["entries"]] == [True] * 3 + [False] * 5
-    assert len(moved(machine.plan("--force"))) == 5
+    machine.remember(bullets(8, day(0), width=6000))
+    cliff = "--cliff-bytes=50000"
+    assert [entry["move"] for entry in machine.plan(cliff)["entries"]] == [True] * 3 + [False] * 5
+    assert len(moved(machine.plan(cliff, "--force"))) == 5
 
 
 def test_the_newest_day_pin_yields(machine):

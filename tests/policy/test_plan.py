@@ -85,7 +85,7 @@ def test_the_keep_floor_is_at_the_newest_end(text, held):
 
 
 def test_five_long_sections_are_a_keep_floor_of_lines():
-    assert plan_for("- a lesson\n" + sections(5, lines=43)).state == "keep-floor"
+    assert plan_for("- a lesson\n" + sections(5, lines=36)).state == "keep-floor"
 
 
 def test_chars_give_other_scripts_more_room():
