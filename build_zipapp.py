@@ -57,19 +57,19 @@ def schema() -> bytes:
 def check_hooks_file() -> None:
     import msgspec
 
-    from memhook.claude.registration import hook_groups
     from memhook.contracts import HooksFile
+    from memhook.install.registration import hook_groups
 
     found = msgspec.json.decode((ROOT / "hooks.json").read_bytes(), type=HooksFile)
     if found["hooks"] != hook_groups(
         "python3", "${CLAUDE_PLUGIN_ROOT}/memhook.pyz", "plugin", False
     ):
-        sys.exit("hooks.json differs from what memhook/claude/registration.py registers")
+        sys.exit("hooks.json differs from what memhook/install/registration.py registers")
 
 
 def main(target: Path) -> None:
     sys.path[:0] = [str(ROOT), str(fetch_dependencies())]
-    from memhook.bundle import bundle
+    from memhook.install.bundle import bundle
 
     check_hooks_file()
     # The schema is checked in too, so that a wheel and a plugin have it without msgspec.

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Optional, TypedDict, Union
 
 from msgspec import Meta
 
-from memhook.policy.settings import MOST
+from memhook.settings import MOST
 
 Positive = Annotated[int, Meta(ge=1, le=MOST)]
 Count = Annotated[int, Meta(ge=0, le=MOST)]

@@ -6,8 +6,8 @@ import os
 import time
 
 from memhook import __version__
+from memhook.document.text import printable
 from memhook.errors import Refusal
-from memhook.policy.text import printable
 
 
 def explain(error: Exception) -> str:

@@ -6,15 +6,14 @@ import os
 import sys
 
 import memhook
-from memhook.policy import OVERFLOW
+from memhook.document import OVERFLOW
+from memhook.document.size import CLIFF, on_disk
 from memhook.policy.ranking import KEEP_FLOOR
-from memhook.policy.settings import CLIFF
-from memhook.policy.size import on_disk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from memhook.document.size import Size
     from memhook.policy.plan import Plan
-    from memhook.policy.size import Size
     from memhook.store.memory import Memory
 
 
@@ -95,7 +94,7 @@ def floor(memory: Memory, plan: Plan) -> str:
 def cut(memory: Memory, data: bytes) -> str | None:
     if not on_disk(data).exceeds(CLIFF):  # the client never counts more than is on disk
         return None
-    from memhook.policy.cliff import client_view
+    from memhook.document.cliff import client_view
 
     line = client_view(data, memory.is_main).cut_line
     if line is None:

@@ -6,8 +6,8 @@ from tests.support.machine import ROOT
 
 # A module may import from its own layer and from those after it.
 LAYERS = [
-    "__main__", "cli", "bundle", "hook", "claude", "failures", "messages", "recall", "actions",
-    "store", "contracts", "policy", "errors", "__init__", "startup",
+    "__main__", "cli", "hook", "install", "claude", "failures", "messages", "recall", "actions",
+    "overflow", "store", "contracts", "policy", "putback", "settings", "document", "errors", "__init__", "startup",
 ]  # fmt: skip
 PURE_LIBRARIES = {"__future__", "collections", "functools", "io", "re", "unicodedata"}
 SOURCES = sorted((ROOT / "memhook").rglob("*.py"))

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from memhook import __version__
-from memhook.policy.settings import NAMES
+from memhook.settings import NAMES
 from memhook.startup import COMPILED
 from tests.support.machine import ROOT, build_zipapp, command_of, hooks_in, registered_hooks
 from tests.support.samples import bullets, index
@@ -19,9 +19,12 @@ HEALTHY_IMPORTS = {"_stat", "errno", "gc", "genericpath", "posixpath", "stat"}
 def test_two_builds_give_the_same_bytes(zipapp, tmp_path):
     assert build_zipapp(tmp_path / "again.pyz").read_bytes() == zipapp.read_bytes()
     names = zipfile.ZipFile(zipapp).namelist()
-    assert {COMPILED, "memhook/hook.py", "platformdirs/__init__.py", "platformdirs/LICENSE"} <= set(
-        names
-    )
+    assert {
+        COMPILED,
+        "memhook/hook/__init__.py",
+        "platformdirs/__init__.py",
+        "platformdirs/LICENSE",
+    } <= set(names)
     assert not [name for name in names if "msgspec" in name]
 
 
@@ -66,7 +69,7 @@ def test_a_healthy_run_imports_next_to_nothing(machine, event):
     own = {name for name in extra if name.startswith("memhook")}
     assert extra - own <= HEALTHY_IMPORTS
     assert "memhook.hook" in own
-    assert "memhook.claude.events" not in own
+    assert "memhook.hook.events" not in own
 
 
 @pytest.mark.built

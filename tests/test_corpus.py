@@ -7,12 +7,12 @@ import shutil
 
 import pytest
 
+from bench.recall import load_projects, measure
 from memhook.actions.trim import today
-from memhook.policy.cliff import client_view
-from memhook.policy.markdown import FENCE, HEADING, ROW, TABLE
-from memhook.policy.page import Page
+from memhook.document.cliff import client_view
+from memhook.document.markdown import FENCE, HEADING, ROW, TABLE
+from memhook.document.page import Page
 from memhook.policy.ranking import FREE
-from tests.measure.recall import load_projects, measure
 from tests.support.planning import in_order, plan_for
 from tests.support.samples import CORPUS, TODAY, corpus_folders
 

@@ -7,10 +7,10 @@ import shutil
 
 import pytest
 
+from bench.mutate import MUTATIONS
 from memhook.cli.arguments import COMMANDS, parse
-from memhook.policy.settings import NAMES, Settings
-from memhook.policy.words import PROTECT
-from tests.measure.mutate import MUTATIONS
+from memhook.document.words import PROTECT
+from memhook.settings import NAMES, Settings
 from tests.support.machine import ROOT
 
 PAGES = {

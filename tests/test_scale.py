@@ -5,7 +5,7 @@ import pstats
 
 import pytest
 
-from tests.measure.scale import SHAPES
+from bench.scale import SHAPES
 
 
 @pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import re
 
+from memhook.document.text import BOM, plain_lines
 from memhook.errors import Refusal
-from memhook.policy.text import BOM, plain_lines
 from memhook.store import files
 
 INDEX = "_index.md"

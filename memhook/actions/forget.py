@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 
+from memhook.actions.editor import Editor
 from memhook.actions.repoint import repointed, reworded_pointer
+from memhook.actions.rescue import discard_displaced
+from memhook.overflow.erasure import Erasure
+from memhook.overflow.overflow import Overflow
+from memhook.overflow.records import FORGET, Record
+from memhook.overflow.rewriting import rewritten
 from memhook.store import files, state
-from memhook.store.editor import Editor
-from memhook.store.erasure import Erasure
-from memhook.store.overflow import Overflow
-from memhook.store.records import FORGET, Record
-from memhook.store.rescue import discard_displaced
-from memhook.store.rewriting import rewritten
 from memhook.store.swap import replace_patiently
 
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from memhook.policy import OVERFLOW
-from memhook.policy.links import linked_files
-from memhook.policy.page import Page
-from memhook.policy.text import plain_lines
+from memhook.document import OVERFLOW
+from memhook.document.links import linked_files
+from memhook.document.page import Page
+from memhook.document.text import plain_lines
+from memhook.overflow.overflow import Overflow
 from memhook.store import files
-from memhook.store.overflow import Overflow
 from memhook.store.topics import topic_text
 
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from memhook.policy import pointer
-from memhook.policy.page import Page
-from memhook.policy.settings import Settings
-from memhook.store.records import POINTER, Record
+from memhook.document import pointer
+from memhook.document.page import Page
+from memhook.overflow.records import POINTER, Record
+from memhook.settings import Settings
 
 
 def repointed(data: bytes, count: int, topics: dict[str, int], settings: Settings) -> bytes:

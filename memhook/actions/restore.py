@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+from memhook.actions.editor import Editor
 from memhook.actions.repoint import repointed, reworded_pointer
+from memhook.document.page import Page
+from memhook.document.text import ID_DIGITS
 from memhook.errors import Refusal
+from memhook.overflow.departures import latest_copy
+from memhook.overflow.overflow import Overflow
+from memhook.overflow.records import RESTORE, Record
 from memhook.policy.history import restore_marks
-from memhook.policy.page import Page
-from memhook.policy.restoring import restored
-from memhook.policy.text import ID_DIGITS
-from memhook.store.departures import latest_copy
-from memhook.store.editor import Editor
-from memhook.store.overflow import Overflow
-from memhook.store.records import RESTORE, Record
+from memhook.putback.restoring import restored
 
 
 def restore_entries(editor: Editor, full_ids: list[str]) -> list[str]:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import time
 
-from memhook.policy.entries import Document
+from memhook.actions.editor import Editor
+from memhook.document.entries import Document
+from memhook.overflow.overflow import Overflow
+from memhook.overflow.trim_log import log_trim
 from memhook.policy.plan import Plan, make_plan
 from memhook.startup import digest
-from memhook.store.editor import Editor
 from memhook.store.memory import Memory
-from memhook.store.overflow import Overflow
 from memhook.store.topics import read_topics
-from memhook.store.trim_log import log_trim
 
 
 class Trim:

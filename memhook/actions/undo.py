@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+from memhook.actions.editor import Editor
 from memhook.actions.repoint import repointed, reworded_pointer
+from memhook.document.page import Page
 from memhook.errors import Refusal
-from memhook.policy.page import Page
-from memhook.policy.undoing import undone
+from memhook.overflow.departures import departure_of, latest_copy
+from memhook.overflow.operations import Operation
+from memhook.overflow.overflow import Overflow
+from memhook.overflow.records import FORGET, RESTORE, UNDO, Record
+from memhook.putback.undoing import undone
 from memhook.startup import digest
 from memhook.store import state
-from memhook.store.departures import departure_of, latest_copy
-from memhook.store.editor import Editor
-from memhook.store.operations import Operation
-from memhook.store.overflow import Overflow
-from memhook.store.records import FORGET, RESTORE, UNDO, Record
 
 
 class Undo:

@@ -6,15 +6,15 @@ import os
 
 from memhook.actions.archive import check_archive
 from memhook.actions.link_check import link_warnings
-from memhook.policy import OVERFLOW, pointer
-from memhook.policy.page import Page
-from memhook.policy.presence import Finder
-from memhook.policy.text import ID_DIGITS
-from memhook.store.departures import departure_of
+from memhook.document import OVERFLOW, pointer
+from memhook.document.page import Page
+from memhook.document.presence import Finder
+from memhook.document.text import ID_DIGITS
+from memhook.overflow.departures import departure_of
+from memhook.overflow.operations import Operation
+from memhook.overflow.overflow import Overflow
+from memhook.overflow.records import FORGET, RESTORE, TRIM
 from memhook.store.memory import Memory
-from memhook.store.operations import Operation
-from memhook.store.overflow import Overflow
-from memhook.store.records import FORGET, RESTORE, TRIM
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

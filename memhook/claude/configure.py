@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from memhook.errors import Refusal
-from memhook.policy.settings import Settings
+from memhook.settings import Settings
 from memhook.store import files
 
 NAME = "memhook.json"

@@ -6,7 +6,7 @@ import os
 
 from memhook.claude.configure import configure
 from memhook.claude.project import Project
-from memhook.policy.settings import Settings
+from memhook.settings import Settings
 from memhook.store import files
 from memhook.store.memory import NAME, Memory
 

@@ -6,7 +6,7 @@ import argparse
 
 from memhook import __version__
 from memhook.errors import Refusal
-from memhook.policy.settings import CHOICES, LEAST, NAMES, SWITCHES, Settings
+from memhook.settings import CHOICES, LEAST, NAMES, SWITCHES, Settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,16 +8,16 @@ from argparse import Namespace
 
 from memhook import messages
 from memhook.actions.trim import Trim
-from memhook.bundle import bundle
 from memhook.claude import POST_TOOL_USE, STOP
 from memhook.claude.locate import Locator
 from memhook.claude.project import Project, current_project
-from memhook.claude.proof import why_it_fails
-from memhook.claude.registration import ZIPAPP, hook_groups, registrations
-from memhook.claude.settings_file import SettingsFile
 from memhook.cli.output import say, say_json, short_path
 from memhook.cli.targets import for_each
 from memhook.errors import Refusal
+from memhook.install.bundle import bundle
+from memhook.install.proof import why_it_fails
+from memhook.install.registration import ZIPAPP, hook_groups, registrations
+from memhook.install.settings_file import SettingsFile
 from memhook.policy.plan import FLOORS
 from memhook.store import files
 from memhook.store.memory import Memory

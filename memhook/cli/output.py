@@ -9,8 +9,8 @@ import textwrap
 import unicodedata
 
 from memhook.claude.project import working_folder
+from memhook.document.text import printable
 from memhook.failures import explain
-from memhook.policy.text import printable
 
 WIDTH = 80
 BOLD, GREEN, YELLOW, RED = "1", "32", "33", "31"

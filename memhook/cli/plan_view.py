@@ -9,9 +9,9 @@ from memhook.actions.trim import Trim
 from memhook.cli import reports
 from memhook.cli.gauge import gauge
 from memhook.cli.output import BOLD, GREEN, RED, fitted, painted, say, say_line, short_path
-from memhook.policy import OVERFLOW
-from memhook.policy.cliff import client_view
-from memhook.policy.markdown import without_marker
+from memhook.document import OVERFLOW
+from memhook.document.cliff import client_view
+from memhook.document.markdown import without_marker
 from memhook.policy.plan import FLOORS, OK, WATCH
 from memhook.policy.ranking import KEEP_FLOOR, Candidate
 from memhook.policy.value import LEAST_VALUE_FIRST, PINNED, PROTECTED, VALUED

@@ -7,19 +7,19 @@ from argparse import Namespace
 from collections.abc import Callable
 
 from memhook import messages
+from memhook.actions.editor import Editor
 from memhook.actions.forget import forget_entries
 from memhook.actions.restore import restore_entries
 from memhook.actions.undo import undo_last_trim
 from memhook.cli.output import say, say_json, say_line, short_path
 from memhook.cli.targets import for_each, memories_at, refuse_stranger
+from memhook.document.page import Page
+from memhook.document.text import ID_DIGITS
 from memhook.errors import Refusal
-from memhook.policy.page import Page
-from memhook.policy.text import ID_DIGITS
+from memhook.overflow.departures import full_id_for
+from memhook.overflow.overflow import Overflow
 from memhook.store import files
-from memhook.store.departures import full_id_for
-from memhook.store.editor import Editor
 from memhook.store.memory import Memory
-from memhook.store.overflow import Overflow
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from memhook.actions.trim import Trim
-from memhook.policy.cliff import client_view
+from memhook.document.cliff import client_view
+from memhook.document.size import on_disk
 from memhook.policy.plan import TRIM, WATCH
-from memhook.policy.size import on_disk
 from memhook.store import state
 
 TYPE_CHECKING = False

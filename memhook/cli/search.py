@@ -7,9 +7,9 @@ from itertools import islice
 
 from memhook.cli.output import BOLD, WIDTH, fitted, painted, say, say_json, say_line
 from memhook.cli.targets import for_each, memories_at
+from memhook.document.text import ID_DIGITS, spelled
 from memhook.errors import Refusal
 from memhook.messages import command, counted
-from memhook.policy.text import ID_DIGITS, spelled
 from memhook.recall.search import search_memory
 from memhook.store.memory import Memory
 

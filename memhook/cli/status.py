@@ -6,7 +6,6 @@ import os
 from argparse import Namespace
 
 from memhook.actions.trim import Trim
-from memhook.claude.health import hook_statuses
 from memhook.claude.locate import Locator
 from memhook.claude.project import Project, current_project
 from memhook.cli import reports
@@ -14,9 +13,10 @@ from memhook.cli.output import complain, say_json
 from memhook.cli.status_view import show_status
 from memhook.cli.targets import for_each, memories_at
 from memhook.errors import Refusal
+from memhook.install.health import hook_statuses
 from memhook.messages import would_move
 from memhook.policy.plan import TRIM, WATCH
-from memhook.policy.settings import NAMES
+from memhook.settings import NAMES
 from memhook.store import files, state
 from memhook.store.memory import NAME, Memory
 

@@ -12,7 +12,7 @@ from memhook.cli import reports
 from memhook.cli.gauge import gauge
 from memhook.cli.output import BOLD, WIDTH, fitted, painted, say, say_line, short_path
 from memhook.policy.plan import TRIM
-from memhook.policy.settings import Settings
+from memhook.settings import Settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ import os
 from memhook.claude.locate import AGENT_FOLDERS, Locator
 from memhook.claude.project import current_project
 from memhook.cli.output import complain
+from memhook.document import OVERFLOW
 from memhook.errors import Refusal
-from memhook.policy import OVERFLOW
 from memhook.store import files
 from memhook.store.memory import NAME, Memory
 

@@ -5,20 +5,20 @@ from __future__ import annotations
 import os
 from argparse import Namespace
 
+from memhook.actions.editor import Editor
 from memhook.actions.trim import Trim
 from memhook.claude import EVENTS
-from memhook.claude.events import is_about
 from memhook.claude.locate import Locator
-from memhook.claude.look import memories_for
 from memhook.claude.project import current_project
-from memhook.claude.stdin import Stdin
 from memhook.cli import reports
 from memhook.cli.output import say_json
 from memhook.cli.targets import existing, for_each, memories_at, refuse_stranger
 from memhook.cli.trim_view import Outcome, show_plans, show_trim
 from memhook.errors import Refusal
+from memhook.hook.events import is_about
+from memhook.hook.look import memories_for
+from memhook.hook.stdin import Stdin
 from memhook.store import state
-from memhook.store.editor import Editor
 from memhook.store.memory import Memory
 
 STDIN_PATIENCE = 0.3

@@ -1,3 +1,1 @@
-"""What stays and what goes. Nothing in this package touches a file or a clock."""
-
-OVERFLOW = "MEMORY-overflow.md"
+"""What stays and what goes. Nothing here touches a file or a clock."""

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from memhook.policy.markdown import heading_level
-from memhook.policy.presence import headings_above
-from memhook.policy.text import fingerprint
+from memhook.document.markdown import heading_level
+from memhook.document.presence import headings_above
+from memhook.document.text import fingerprint
 
 
 class History:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from memhook.policy.entries import Document, Entry
+from memhook.document.entries import Document, Entry
+from memhook.document.links import Topic
+from memhook.document.size import Size, measure
 from memhook.policy.history import History
-from memhook.policy.links import Topic
 from memhook.policy.ranking import FIXED, FREE, KEEP_FLOOR, Candidate, rank, released
 from memhook.policy.remainder import Remainder
-from memhook.policy.settings import Settings
-from memhook.policy.size import Size, measure
 from memhook.policy.value import JOURNAL, ORDINARY, PINNED, PROTECTED, STALE, VALUED
+from memhook.settings import Settings
 
 OK = "ok"
 WATCH = "watch"

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from memhook.policy.entries import Document, Entry
+from memhook.document.entries import Document, Entry
+from memhook.document.links import Topic
+from memhook.document.page import Page
+from memhook.document.size import Size, on_disk
 from memhook.policy.history import History, restore_marks
-from memhook.policy.links import Topic
-from memhook.policy.page import Page
-from memhook.policy.settings import Settings
 from memhook.policy.signs import SignReader
-from memhook.policy.size import Size, on_disk
 from memhook.policy.value import LEAST_VALUE_FIRST, PINNED, PROTECTED, classify
+from memhook.settings import Settings
 
 KEEP_FLOOR = "keep-floor"
 NEWEST_DAY = "newest-day"

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from memhook.policy import pointer
-from memhook.policy.entries import Document, Entry, Frame, Part
+from memhook.document import pointer
+from memhook.document.entries import Document, Entry, Frame, Part
+from memhook.document.markdown import BLANK, BULLET, STEP
+from memhook.document.size import Size, on_disk
 from memhook.policy.history import History
-from memhook.policy.markdown import BLANK, BULLET, STEP
-from memhook.policy.size import Size, on_disk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

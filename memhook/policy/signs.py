@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from memhook.policy import pointer, words
-from memhook.policy.entries import Document, Entry, Frame
-from memhook.policy.links import Topic, linked_files
-from memhook.policy.markdown import without_marker
-from memhook.policy.phrases import Phrases, fold
-from memhook.policy.text import LEAD_CHARACTERS
+from memhook.document import pointer, words
+from memhook.document.entries import Document, Entry, Frame
+from memhook.document.links import Topic, linked_files
+from memhook.document.markdown import without_marker
+from memhook.document.phrases import Phrases, fold
+from memhook.document.text import LEAD_CHARACTERS
 
 LONGEST_NAME = 120  # a longer label is prose, whose words do not name a section
 

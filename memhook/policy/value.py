@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memhook.policy.text import spelled
+from memhook.document.text import spelled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

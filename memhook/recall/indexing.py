@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from functools import cache, partial
 
+from memhook.overflow.overflow import Overflow
+from memhook.overflow.records import ENTRY, Record
 from memhook.recall.index import Index, Row
 from memhook.recall.moved import note_of
 from memhook.store.memory import Memory
-from memhook.store.overflow import Overflow
-from memhook.store.records import ENTRY, Record
 from memhook.store.topics import topic_text
 
 

@@ -7,11 +7,11 @@ import zlib
 
 from memhook import __version__
 from memhook.errors import Refusal
+from memhook.overflow.records import Record, decode
 from memhook.recall.index import Index
 from memhook.recall.notes import Note
 from memhook.store import files, state
 from memhook.store.memory import Memory
-from memhook.store.records import Record, decode
 
 
 class Moved:
@@ -50,7 +50,7 @@ class Moved:
         return index
 
     def _save(self, stamp: str, index: Index) -> None:
-        from memhook.store.editor import Editor
+        from memhook.actions.editor import Editor
 
         memory = self._memory
         try:

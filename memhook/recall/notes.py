@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memhook.policy.links import Topic, linked_files
+from memhook.document.links import Topic, linked_files
 from memhook.recall.terms import terms
 
 TYPE_CHECKING = False

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from memhook.policy.markdown import wording
-from memhook.policy.presence import Finder
-from memhook.policy.settings import CLIFF
-from memhook.policy.size import on_disk
-from memhook.policy.text import BOM, plain_lines
+from memhook.document.markdown import wording
+from memhook.document.presence import Finder
+from memhook.document.size import CLIFF, on_disk
+from memhook.document.text import BOM, plain_lines
 from memhook.policy.value import STALE
 from memhook.recall.conversation import Conversation
 from memhook.recall.moved import Moved
@@ -53,7 +52,7 @@ def notes_for(memory: Memory, prompt: str, threshold: float = THRESHOLD) -> list
     moved = Moved(memory)
     sources: dict[Index, Callable[[int], Note | None]] = {moved.index: moved.note}
     if on_disk(data).exceeds(CLIFF):
-        from memhook.policy.cliff import client_view
+        from memhook.document.cliff import client_view
         from memhook.recall.cut import Cut
 
         if cut_line := client_view(data, memory.is_main).cut_line:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from memhook.policy import OVERFLOW
-from memhook.policy.text import ID_DIGITS, LEAD_CHARACTERS, printable, spelled, utf16_length
+from memhook.document import OVERFLOW
+from memhook.document.text import ID_DIGITS, LEAD_CHARACTERS, printable, spelled, utf16_length
 from memhook.recall.notes import Note
 from memhook.store.memory import Memory
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from memhook.policy.markdown import wording
-from memhook.policy.page import Page
-from memhook.policy.phrases import fold
-from memhook.policy.presence import Finder
-from memhook.policy.text import plain_lines
+from memhook.document.markdown import wording
+from memhook.document.page import Page
+from memhook.document.phrases import fold
+from memhook.document.presence import Finder
+from memhook.document.text import plain_lines
 from memhook.policy.value import STALE
 from memhook.recall.moved import Moved
 from memhook.recall.notes import Note

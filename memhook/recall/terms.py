@@ -6,8 +6,8 @@ import re
 import unicodedata
 from itertools import groupby
 
-from memhook.policy import words
-from memhook.policy.phrases import UNSPACED_SCRIPTS, fold
+from memhook.document import words
+from memhook.document.phrases import UNSPACED_SCRIPTS, fold
 
 LONGEST_TERM = 40
 _COMMON = frozenset(words.COMMON.split())

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
+from memhook.document import OVERFLOW
+from memhook.document.size import Size, measure
 from memhook.errors import Refusal
-from memhook.policy import OVERFLOW
-from memhook.policy.settings import Settings
-from memhook.policy.size import Size, measure
+from memhook.settings import Settings
 from memhook.store import files
 
 NAME = "MEMORY.md"

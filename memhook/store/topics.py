@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
+from memhook.document.links import Topic
+from memhook.document.text import BOM
 from memhook.errors import Refusal
-from memhook.policy.links import Topic
-from memhook.policy.text import BOM
 from memhook.store import files
 
 MOST_BYTES = 4096

@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from memhook.policy.words import PROTECT
+from memhook.document.words import PROTECT
 from tests.support.machine import snapshot, write
 from tests.support.samples import EXAMPLE, TODAY, bullets, day, index, padded_to, sections
 

@@ -1,6 +1,6 @@
 import pytest
 
-from memhook.policy import pointer
+from memhook.document import pointer
 from tests.support.planning import in_order, plan_for
 from tests.support.samples import bullets, day, index, sections
 

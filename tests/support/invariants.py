@@ -4,15 +4,15 @@ from types import SimpleNamespace
 from unittest import mock
 
 from memhook.actions.verify import overflow_damage
+from memhook.document.page import Page
+from memhook.document.size import on_disk
 from memhook.errors import Refusal
-from memhook.policy.page import Page
-from memhook.policy.restoring import restored
-from memhook.policy.size import on_disk
-from memhook.policy.undoing import undone
-from memhook.store.departures import departure_of
-from memhook.store.overflow import Overflow
-from memhook.store.records import Record
-from memhook.store.trim_log import log_trim
+from memhook.overflow.departures import departure_of
+from memhook.overflow.overflow import Overflow
+from memhook.overflow.records import Record
+from memhook.overflow.trim_log import log_trim
+from memhook.putback.restoring import restored
+from memhook.putback.undoing import undone
 from tests.support.machine import lines_of
 from tests.support.planning import plan_for
 

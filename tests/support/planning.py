@@ -1,10 +1,10 @@
 """The policy on its own, with a fixed date."""
 
-from memhook.policy.entries import Document
+from memhook.document.entries import Document
+from memhook.document.links import Topic
 from memhook.policy.history import History
-from memhook.policy.links import Topic
 from memhook.policy.plan import make_plan
-from memhook.policy.settings import Settings
+from memhook.settings import Settings
 
 TODAY = 20260615
 

@@ -1,0 +1,83 @@
+"""Counts the writes that are lost when a writer that takes no lock races with trims."""
+
+import argparse
+import multiprocessing
+import os
+import re
+import tempfile
+import time
+from pathlib import Path
+
+from memhook.actions.editor import Editor
+from memhook.actions.trim import Trim
+from memhook.errors import Refusal
+from memhook.settings import Settings
+from memhook.store import swap
+from memhook.store.memory import Memory
+
+
+def write_lines(path, count, style):
+    for number in range(count):
+        line = b"- write %d\n" % number
+        if style == "append":
+            with path.open("ab") as file:
+                file.write(line)
+        else:
+            path.with_name("new").write_bytes(path.read_bytes() + line)
+            os.replace(path.with_name("new"), path)
+        time.sleep(0.001)
+
+
+def trim_until(stop, path, has_exchange):
+    if not has_exchange:
+        swap.exchange = lambda *_: False
+    settings = Settings()
+    settings.apply({"budget_lines": 30}, "the race")
+    memory = Memory(str(path), None, settings)
+    while True:
+        is_last = stop.is_set()
+        try:
+            with Editor(memory) as editor:
+                editor.edit(lambda data: Trim(memory, data).carry_out(editor))
+        except Refusal:
+            pass  # it kept changing
+        if is_last:
+            return
+
+
+def race(folder, count, style, has_exchange):
+    """The number of writes that are in neither file, and of the trims that reached the log."""
+    path, context = folder / "MEMORY.md", multiprocessing.get_context("spawn")
+    path.write_bytes(b"# Memory\n" + b"".join(b"- start %d\n" % n for n in range(40)))
+    stop = context.Event()
+    trimmer = context.Process(target=trim_until, args=(stop, path, has_exchange))
+    trimmer.start()
+    while b"memhook moved" not in path.read_bytes() and trimmer.is_alive():
+        time.sleep(0.01)
+    write_lines(path, count, style)
+    stop.set()
+    trimmer.join()
+    assert trimmer.exitcode == 0
+    overflow = path.with_name("MEMORY-overflow.md").read_bytes()
+    found = set(re.findall(rb"(?m)^- write \d+$", path.read_bytes() + overflow))
+    return count - len(found), overflow.count(b"\n## Trim")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--writes", type=int, default=50_000)
+    writes = parser.parse_args().writes
+    print("| Swap | Writer | Writes | Trims tried | Lost |\n|---|---|--:|--:|--:|")
+    for name, has_exchange in (("exchange", True), ("hard link", False)):
+        for style in ("append", "rename"):
+            # In rounds, because a growing overflow would slow the trims and so make races rarer.
+            lost = trims = 0
+            for _ in range(writes // 1_000):
+                with tempfile.TemporaryDirectory() as folder:
+                    result = race(Path(folder), 1_000, style, has_exchange)
+                lost, trims = lost + result[0], trims + result[1]
+            print(f"| {name} | {style} | {writes:,} | {trims:,} | {lost} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,144 @@
+"""Groups lines into blocks: the smallest pieces that make sense alone."""
+
+from __future__ import annotations
+
+from memhook.document import words
+from memhook.document.markdown import (
+    BLANK,
+    BULLET,
+    FENCE,
+    HEADING,
+    INSIDE,
+    POINTER,
+    ROW,
+    RULE,
+    STEP,
+    TABLE,
+    TEXT,
+    indent_of,
+)
+from memhook.document.page import Page
+from memhook.document.text import encode
+
+LABEL = "label"
+MEMBERS = {LABEL: (BULLET, STEP, TABLE, ROW, POINTER), TABLE: (ROW,)}
+MOST_BYTES = 5_000
+MOST_LINES = 75
+
+
+class Block:
+    """Lines `start` to `end`, of which those from `text_end` on are blank."""
+
+    def __init__(self, kind: str, start: int) -> None:
+        self.kind = kind
+        self.start = start
+        self.text_end = self.end = start + 1
+
+    def absorb(self, following: Block) -> None:
+        self.text_end, self.end = following.text_end, following.end
+
+
+def blocks_of(page: Page) -> list[Block]:
+    """The blocks under the title."""
+    parted = [part for block in _raw_blocks(page) for part in _run_in_paragraphs(page, block)]
+    blocks = _with_introductions(page, parted)
+    for block, following in zip(blocks, blocks[1:]):
+        leads_list = block.kind == TEXT and following.kind in (BULLET, STEP, TABLE)
+        if leads_list and FENCE not in page.kinds[block.start : block.text_end]:
+            block.kind = LABEL if block.text_end == block.end or _introduces(page, block) else TEXT
+    return blocks
+
+
+def is_large(page: Page, start: int, end: int, most_lines: int = MOST_LINES) -> bool:
+    return end - start > most_lines or len(encode("\n".join(page.texts[start:end]))) >= MOST_BYTES
+
+
+def _raw_blocks(page: Page) -> list[Block]:
+    blocks: list[Block] = []
+    for at in range(page.under_title, len(page.kinds)):
+        kind = page.kinds[at]
+        if kind == BLANK:
+            if blocks:
+                blocks[-1].end = at + 1
+        elif blocks and _continues(page, blocks[-1], at):
+            blocks[-1].text_end = blocks[-1].end = at + 1
+        else:
+            blocks.append(Block(TEXT if kind == FENCE else kind, at))
+    return blocks
+
+
+def _continues(page: Page, block: Block, at: int) -> bool:
+    kind, text = page.kinds[at], page.texts[at]
+    touches = block.text_end == at
+    if kind == INSIDE:
+        return True
+    if POINTER in (kind, block.kind):
+        return False
+    if block.kind == RULE:
+        return kind == RULE
+    if block.kind == HEADING:
+        if kind == HEADING:
+            return touches and _wraps(page, at)
+        is_comment = touches and text.startswith("<!--")
+        return kind == RULE or is_comment or text.strip().lower() in words.PINS
+    is_indented = text[0].isspace() and indent_of(text) > indent_of(page.texts[block.start])
+    if kind == FENCE or (is_indented and (block.kind in (BULLET, STEP) or kind == TEXT)):
+        return True
+    if kind != TEXT or not touches or block.kind in (TABLE, ROW):
+        return False
+    return block.kind == TEXT or not _is_bold(text)
+
+
+def _wraps(page: Page, at: int) -> bool:
+    """Whether a heading carries on the unfinished one on the line above."""
+    above = page.texts[at - 1]
+    unfinished = above.endswith((",", "—", "-", "+")) or above.count("(") > above.count(")")
+    return unfinished and page.kinds[at - 1] == HEADING and page.level(at - 1) == page.level(at)
+
+
+def _run_in_paragraphs(page: Page, block: Block) -> list[Block]:
+    """Parts a large wall of text wherever a new sentence opens its line in bold."""
+    if block.kind != TEXT or not is_large(page, block.start, block.text_end):
+        return [block]
+    parts = [Block(TEXT, block.start)]
+    for at in range(block.start + 1, block.text_end):
+        follows_sentence = page.texts[at - 1].rstrip("*").endswith((".", "!", "?"))
+        if follows_sentence and page.kinds[at] == TEXT and page.texts[at].startswith("**"):
+            parts[-1].text_end = parts[-1].end = at
+            parts.append(Block(TEXT, at))
+    parts[-1].absorb(block)
+    return parts
+
+
+def _with_introductions(page: Page, blocks: list[Block]) -> list[Block]:
+    """Joins numbered steps, and an announced paragraph, to the text that introduces them."""
+    joined: list[Block] = []
+    at = 0
+    while at < len(blocks):
+        end = at + 1
+        while blocks[at].kind == STEP and end < len(blocks) and blocks[end].kind == STEP:
+            end += 1
+        if joined and _belongs_to(page, joined[-1], blocks[at], blocks[end - 1]):
+            joined[-1].absorb(blocks[end - 1])
+        else:
+            joined += blocks[at:end]
+        at = end
+    return joined
+
+
+def _belongs_to(page: Page, above: Block, first: Block, last: Block) -> bool:
+    if first.kind == STEP:
+        return above.kind in (TEXT, BULLET) and not is_large(page, first.start, last.text_end)
+    both_prose = above.kind == first.kind == TEXT
+    return both_prose and _introduces(page, above) and not _introduces(page, first)
+
+
+def _introduces(page: Page, paragraph: Block) -> bool:
+    last = page.texts[paragraph.text_end - 1]
+    is_one_line = paragraph.text_end == paragraph.start + 1
+    return last.rstrip("*_").endswith((":", "：")) or (is_one_line and _is_bold(last))
+
+
+def _is_bold(line: str) -> bool:
+    text = line.removesuffix(":")
+    return text[:2] in ("**", "__") and text.endswith(text[:2]) and text.count(text[:2]) == 2

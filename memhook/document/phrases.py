@@ -1,0 +1,84 @@
+"""Finds literal words whatever their case, accents or hyphens."""
+
+from __future__ import annotations
+
+import unicodedata
+from functools import cache
+
+from memhook.document import words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+UNSPACED_SCRIPTS = "\u2e80"  # Chinese, Japanese and Korean start here
+_ASCII = bytes(range(128))
+
+
+def fold(text: str) -> str:
+    """Lower case without accents, with one space for each run of hyphens and white space."""
+    if not text.isascii():  # first, because the steps below are quickest on what is left
+        others = text.encode("utf-8", "replace").translate(None, _ASCII).decode()
+        for character in set(others):
+            if (plain := _plain(character)) != character:
+                text = text.replace(character, plain)
+    return " ".join(text.casefold().replace("-", " ").replace("_", " ").split())
+
+
+@cache
+def _plain(character: str) -> str:
+    if unicodedata.category(character) == "Pd":
+        return " "
+    if character.isalpha() and character >= UNSPACED_SCRIPTS:
+        return character
+    parts = unicodedata.normalize("NFD", character.casefold())
+    return "".join(words.PLAIN_LETTERS.get(p, p) for p in parts if not unicodedata.combining(p))
+
+
+class Phrases:
+    def __init__(self, phrases: Iterable[str]) -> None:
+        self._spellings: dict[str, str] = {}
+        for phrase in phrases:
+            folded = fold(unicodedata.normalize("NFC", phrase))
+            if folded:
+                self._spellings[folded] = self._spellings[folded.replace(" ", "")] = phrase
+
+    def __bool__(self) -> bool:
+        return bool(self._spellings)
+
+    def occurring_in(self, folded: str) -> Phrases:
+        """Those that are worth looking for in any part of a text."""
+        found = Phrases(())
+        found._spellings = {s: phrase for s, phrase in self._spellings.items() if s in folded}
+        return found
+
+    def find(self, folded: str) -> str | None:
+        """The first of the phrases that stands in a text which `fold` has prepared."""
+        for spelling in self._spellings:
+            if spelling in folded and _stands_as_word(spelling, folded):
+                return self._spellings[spelling]
+        return None
+
+
+def _stands_as_word(spelling: str, text: str) -> bool:
+    start = text.find(spelling)
+    while start >= 0:
+        starts_word = not (start and _is_wordy(spelling[0]) and _is_wordy(text[start - 1]))
+        if starts_word and _ends_word(spelling, text, start + len(spelling)):
+            return True
+        start = text.find(spelling, start + 1)
+    return False
+
+
+def _ends_word(spelling: str, text: str, end: int) -> bool:
+    if not "a" <= spelling[-1] <= "z":
+        return True
+    after = text[end : end + 8]
+    return any(
+        after.startswith(ending) and not _is_wordy(after[len(ending) : len(ending) + 1])
+        for ending in words.ENDINGS
+    )
+
+
+def _is_wordy(character: str) -> bool:
+    return character.isalnum() and character < UNSPACED_SCRIPTS

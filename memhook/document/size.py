@@ -1,0 +1,33 @@
+"""A file's size in the two dimensions that have a limit."""
+
+
+class Size:
+    def __init__(self, length: int, lines: int) -> None:
+        self.length = length  # bytes, or the client's characters with `unit: "chars"`
+        self.lines = lines
+
+    def __sub__(self, other: "Size") -> "Size":
+        return Size(self.length - other.length, self.lines - other.lines)
+
+    def exceeds(self, limit: "Size") -> bool:
+        return self.length > limit.length or self.lines > limit.lines
+
+    def scaled(self, ratio: float) -> "Size":
+        # Rounding first keeps 0.29 * 100 from becoming 28.
+        return Size(int(round(self.length * ratio, 6)), int(round(self.lines * ratio, 6)))
+
+
+def on_disk(data: bytes) -> Size:
+    unterminated = data[-1:] not in (b"", b"\n")
+    return Size(len(data), data.count(b"\n") + unterminated)
+
+
+def measure(data: bytes, unit: str, is_main: bool) -> Size:
+    if unit == "bytes":
+        return on_disk(data)
+    from memhook.document.cliff import client_view
+
+    return client_view(data, is_main).size
+
+
+CLIFF = Size(25_000, 200)

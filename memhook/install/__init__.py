@@ -1,0 +1,1 @@
+"""Registering the hooks with the client, and checking that they run."""

@@ -1,0 +1,98 @@
+"""The hook command as it is registered, and the copies of it that settings hold."""
+
+from __future__ import annotations
+
+import os
+
+from memhook.claude import EVENTS, POST_TOOL_USE
+from memhook.claude.project import Project
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+ZIPAPP = "memhook.pyz"
+TIMEOUT = 10
+SCOPES = ("managed", "user", "local", "project")  # of several copies, the first answers
+
+# Python exits 2 when it cannot open a script, and on Stop that loops the model. So the command is
+# a stub, which imports from the zipapp or, in a plugin that was never built, from beside it.
+STUB = f"""\
+import sys
+sys.path.insert(0, sys.argv[1])
+sys.path.append(sys.argv[1][:-{len(ZIPAPP)}])
+try:
+    from memhook.hook import main
+except Exception:
+    if sys.argv[2] == 'SessionStart':
+        print('{{"systemMessage": "memhook is missing or needs Python 3.9, so MEMORY.md is not \
+being trimmed. Install it again, or remove its hooks."}}')
+else:
+    main()
+"""
+_STUB_MARK = "from memhook.hook import"
+
+
+def hook_groups(python: str, zipapp: str, scope: str, post_tool_use: bool) -> dict[str, list[Any]]:
+    """The value of a `hooks` key that registers memhook and nothing else."""
+    groups: dict[str, list[Any]] = {}
+    for event in EVENTS:
+        arguments = ["-I", "-S", "-c", STUB, zipapp, event, scope]
+        hooks = [{"type": "command", "command": python, "args": arguments, "timeout": TIMEOUT}]
+        if event != POST_TOOL_USE:
+            groups[event] = [{"hooks": hooks}]
+        elif post_tool_use:
+            groups[event] = [{"matcher": "Write|Edit", "hooks": hooks}]
+    return groups
+
+
+class Registration:
+    def __init__(self, project: Project, file: str, event: str, hook: dict[str, Any]) -> None:
+        self.file = file
+        self.event = event
+        self.scope = project.settings_files()[file]
+        self.command = [
+            str(word).replace("${CLAUDE_PROJECT_DIR}", project.folder)
+            for word in (hook.get("command"), *items_of(hook, "args"))
+        ]
+        self.is_stub = _STUB_MARK in "".join(self.command[4:5])
+
+    def missing_file(self) -> str | None:
+        if not self.is_stub:
+            return None  # written by hand, perhaps for a shell
+        python, zipapp = self.command[0], self.command[-3]
+        if os.path.isabs(python) and not os.path.exists(python):
+            return python
+        sources = os.path.join(zipapp.removesuffix(".pyz"), "hook")
+        return None if os.path.exists(zipapp) or os.path.exists(sources) else zipapp
+
+
+def registrations(project: Project) -> list[Registration]:
+    found = []
+    for file, settings in project.settings(mentioning="memhook").items():
+        events = settings.get("hooks")
+        for event in events if isinstance(events, dict) else ():
+            hooks = [hook for group in items_of(events, event) for hook in items_of(group, "hooks")]
+            found += [Registration(project, file, event, hook) for hook in hooks if is_ours(hook)]
+    return sorted(found, key=lambda registration: SCOPES.index(registration.scope))
+
+
+def another_copy_answers(project: Project, event: str, scope: str) -> bool:
+    """The client runs every copy at once, which would count a strike for each."""
+    for registration in registrations(project):
+        if registration.event == event and not registration.missing_file():
+            return registration.command[-1] != scope
+    return False
+
+
+def is_ours(hook: object) -> bool:
+    """The stub, or a command written by hand that runs the zipapp as a hook."""
+    if not isinstance(hook, dict):
+        return False
+    words = " ".join(map(str, [hook.get("command"), *items_of(hook, "args")])).rstrip("\"' ")
+    return _STUB_MARK in words or words.replace("\\", "/").endswith(f"/{ZIPAPP}")
+
+
+def items_of(parent: object, key: str) -> list[Any]:
+    found = parent.get(key) if isinstance(parent, dict) else None
+    return found if isinstance(found, list) else []

@@ -1,0 +1,94 @@
+"""Adds memhook's hooks to one of the client's settings files, or takes them out."""
+
+from __future__ import annotations
+
+import json
+import os
+from typing import Any
+
+from memhook.claude.configure import json_object
+from memhook.claude.project import MOST_SETTINGS_BYTES
+from memhook.document.text import newline_of
+from memhook.errors import Refusal
+from memhook.install.registration import is_ours, items_of
+from memhook.store import files
+from memhook.store.swap import replace_patiently
+
+
+class SettingsFile:
+    def __init__(self, path: str, in_project: bool) -> None:
+        self.path = path
+        self.data = files.read(path, MOST_SETTINGS_BYTES, follow=True)
+        self._settings: dict[str, Any] = json_object(path, self.data or b"")
+        events = self._settings.get("hooks", {})
+        if not (isinstance(events, dict) and all(isinstance(g, list) for g in events.values())):
+            raise Refusal(f'{path}: "hooks" must be an object of lists')
+        self.registered_events = [
+            event
+            for event, groups in events.items()
+            if any(is_ours(hook) for group in groups for hook in items_of(group, "hooks"))
+        ]
+        # Settings can hold secrets, so a project's backup goes where git does not look.
+        folder, name = os.path.split(path)
+        self._backups = os.path.join(folder, ".memhook") if in_project else None
+        self.backup = os.path.join(self._backups or folder, f"{name}.memhook-backup")
+
+    def with_hooks(self, groups: dict[str, list[Any]]) -> bytes:
+        events = _without_ours(self._settings).get("hooks", {})
+        for event, ours in groups.items():
+            events[event] = events.get(event, []) + ours
+        settings = {**self._settings, "hooks": events}
+        return self.data if self.data and settings == self._settings else self._encoded(settings)
+
+    def without_hooks(self) -> bytes | None:
+        """The very bytes from before the install if nothing else has changed; None for no file."""
+        settings, backup = _without_ours(self._settings), files.read(self.backup)
+        if backup is None:
+            return self._encoded(settings) if settings or os.path.islink(self.path) else None
+        if _without_ours(json_object(self.backup, backup)) == settings:
+            return backup
+        return self._encoded(settings)
+
+    def back_up(self) -> None:
+        """Keeps the file as it was before memhook's first change."""
+        if self.registered_events:
+            return
+        if self.data is None:
+            files.remove(self.backup)
+            return
+        if self._backups:
+            files.make_ignored_folder(self._backups)
+        files.create(self.backup, self.data, like=os.stat(self.path))
+
+    def write(self, data: bytes | None) -> None:
+        target = os.path.realpath(self.path)
+        if data is None:
+            files.remove(target)
+            return
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        staged = f"{target}.memhook-new"
+        files.remove(staged)
+        files.append(staged, data, like=os.stat(target) if self.data is not None else None)
+        if files.read(self.path, follow=True) != self.data:
+            files.remove(staged)
+            raise Refusal(f"{self.path} changed meanwhile and was left as it is; try again")
+        replace_patiently(staged, target)
+
+    def _encoded(self, settings: dict[str, Any]) -> bytes:
+        text = json.dumps(settings, indent=2, ensure_ascii=False) + "\n"
+        return text.encode("utf-8", "backslashreplace").replace(b"\n", newline_of(self.data or b""))
+
+
+def _without_ours(settings: dict[str, Any]) -> dict[str, Any]:
+    events = {}
+    for event, groups in settings.get("hooks", {}).items():
+        left = []
+        for group in groups:
+            hooks = items_of(group, "hooks")
+            others = [hook for hook in hooks if not is_ours(hook)]
+            if others or not hooks:
+                left.append(group if others == hooks else {**group, "hooks": others})
+        if left:
+            events[event] = left
+    result = {**settings, "hooks": events}
+    return result if events else {key: value for key, value in result.items() if key != "hooks"}

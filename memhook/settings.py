@@ -1,0 +1,91 @@
+"""The settings, their defaults, and which values they accept."""
+
+from __future__ import annotations
+
+from memhook.document.size import CLIFF, Size
+
+LEAST = {
+    "budget_bytes": 1,
+    "budget_lines": 1,
+    "cliff_bytes": 1,
+    "cliff_lines": 1,
+    "keep_floor_entries": 0,
+    "keep_newest_day": 0,
+    "strike_threshold": 1,
+}
+MOST = 2**31 - 1
+CHOICES = {"unit": ("bytes", "chars"), "floor": ("hold", "yield"), "mode": ("trim", "warn")}
+SWITCHES = ("pointer", "recall")
+
+
+class Settings:
+    budget_bytes: int = 19_000
+    budget_lines: int = 150
+    cliff_bytes: int = CLIFF.length
+    cliff_lines: int = CLIFF.lines
+    unit: str = "bytes"
+    low_watermark_ratio: float = 0.85
+    keep_floor_entries: int = 5
+    keep_newest_day: int = 3
+    strike_threshold: int = 2
+    protect: list[str] | None = None  # None means the built-in patterns
+    floor: str = "hold"
+    mode: str = "trim"
+    pointer: bool = True
+    recall: bool = True
+
+    def __init__(self) -> None:
+        self.sources: dict[str, str] = {}
+        self.problems: list[str] = []
+
+    def apply(self, values: dict[str, object], source: str) -> None:
+        """Lay `values` over what is set so far. A wrong one is skipped, and named in `problems`."""
+        for name, value in values.items():
+            if name == "$schema" and isinstance(value, str):
+                continue
+            if name not in NAMES:
+                self.problems.append(f"{source}: unknown setting {name!r}")
+            elif wanted := _wanted_instead(name, value):
+                self.problems.append(f"{source}: {name} must be {wanted}")
+            else:
+                setattr(self, name, value)
+                self.sources[name] = source
+
+    @property
+    def cliff(self) -> Size:
+        return Size(self.cliff_bytes, self.cliff_lines)
+
+    @property
+    def budget(self) -> Size:
+        return Size(
+            min(self.budget_bytes, self.cliff_bytes), min(self.budget_lines, self.cliff_lines)
+        )
+
+    @property
+    def hooks_may_trim(self) -> bool:
+        return self.mode == "trim" and not self.problems
+
+    def is_urgent(self, size: Size) -> bool:
+        """Whether a hook trims at once, without waiting for strikes."""
+        return self.hooks_may_trim and size.exceeds(self.cliff)
+
+
+NAMES = tuple(Settings.__annotations__)
+
+
+def _wanted_instead(name: str, value: object) -> str | None:
+    if name in LEAST:
+        fits = type(value) is int and LEAST[name] <= value <= MOST
+        wanted = f"a whole number from {LEAST[name]} to {MOST}"
+    elif name in CHOICES:
+        fits = value in CHOICES[name]
+        wanted = " or ".join(f'"{choice}"' for choice in CHOICES[name])
+    elif name in SWITCHES:
+        fits, wanted = isinstance(value, bool), "true or false"
+    elif name == "protect":
+        fits = isinstance(value, list) and all(isinstance(p, str) and p.strip() for p in value)
+        wanted = "a list of patterns, none of them blank"
+    else:
+        fits = isinstance(value, (int, float)) and value is not True and 0 < value <= 1
+        wanted = "a number above 0 and at most 1"
+    return None if fits else wanted

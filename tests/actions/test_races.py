@@ -1,0 +1,120 @@
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from bench.race import race
+from memhook.actions import editor
+from memhook.store import swap
+from memhook.store.lock import Lock
+from tests.support.machine import write
+from tests.support.samples import bullets, index
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs the atomic exchange")
+
+
+def test_eight_hooks_at_once_trim_once(machine):
+    machine.remember(index())
+    with ThreadPoolExecutor(8) as pool:
+        said = list(pool.map(lambda _: machine.told(), range(8)))
+    assert sorted("Moved 136" in message for message in said) == [False] * 7 + [True]
+    overflow = machine.overflow.read_text()
+    assert [overflow.count(line) for line in bullets(136).splitlines(True)] == [1] * 136
+
+
+def test_a_held_lock_keeps_a_hook_out_in_silence(machine):
+    machine.remember(index())
+    with Lock(str(machine.work), patience=0):
+        assert (machine.hook(), machine.text()) == (None, index())
+
+
+def test_a_lock_that_a_killed_program_left_stops_nothing(machine):
+    machine.remember(index())
+    write(machine.folder / ".consolidate-lock", "99999")
+    holder = (
+        "import fcntl, os, sys; fcntl.flock(os.open(sys.argv[1], 2), 2); os.kill(os.getpid(), 9)"
+    )
+    assert (
+        subprocess.run([sys.executable, "-c", holder, write(machine.work / "lock", "1")]).returncode
+        == -9
+    )
+    assert "Moved" in machine.told()
+
+
+@on_linux
+@pytest.mark.parametrize("style", ["append", "rename"])
+def test_a_writer_that_takes_no_lock_loses_nothing(tmp_path, style):
+    lost, trims = race(tmp_path, 500, style, has_exchange=True)
+    assert (lost, trims > 1) == (0, True)
+
+
+def rename_over(machine, line):
+    os.replace(write(machine.folder / "new", machine.text() + line), machine.memory)
+
+
+def just_before(monkeypatch, owner, name, action):
+    real = getattr(owner, name)
+    monkeypatch.setattr(owner, name, lambda *a, **k: (action(), real(*a, **k))[1])
+
+
+@on_linux
+def test_a_rename_in_the_last_instant_is_rescued(memhook, monkeypatch):
+    machine = memhook.machine
+    machine.remember(index())
+    just_before(monkeypatch, swap, "exchange", lambda: rename_over(machine, "- late\n"))
+    memhook("trim")
+    assert "Rescued 1 line" in memhook.output
+    assert machine.text().endswith("- note 259\n- late\n")
+    assert "- late\n" in machine.overflow.read_text()
+
+
+def test_an_append_in_the_last_instant_is_rescued_without_the_exchange(memhook, monkeypatch):
+    machine = memhook.machine
+    machine.remember(index().rstrip())
+    monkeypatch.setattr(swap, "exchange", lambda *_: machine.append("\n- late"))
+    memhook("trim")
+    assert machine.text().endswith("- note 259\n- late\n")
+
+
+def test_a_write_to_the_displaced_file_is_rescued_once_by_the_next_run(machine):
+    with machine.remember(index()).open("ab", buffering=0) as still_open:
+        machine.hook()
+        still_open.write(b"- late\n- note 259\n- written twice\n")
+    machine.append("- written twice\n")
+    assert "Rescued 2 lines" in machine.told()
+    assert machine.hook() is None
+    assert machine.text().endswith("- note 259\n- written twice\n- late\n- note 259\n")
+    machine.remember(deleted := machine.text().replace("- late\n", ""))
+    assert (machine.hook(), machine.text()) == (None, deleted)
+    machine.run("verify")
+
+
+def test_an_edit_while_planning_is_planned_again(memhook, monkeypatch):
+    machine = memhook.machine
+    machine.remember(index())
+    edited = index().replace("note 000", "note 000 📌").replace("- note 259\n", "")
+    just_before(monkeypatch, editor, "account_for", lambda: machine.remember(edited))
+    assert memhook("trim") == 0
+    machine.assert_accounted_for(edited.encode())
+    assert "note 000 📌" in machine.text()
+
+
+def test_a_file_that_never_stops_changing_is_left_as_it_is(memhook, monkeypatch):
+    machine = memhook.machine
+    machine.remember(index())
+    just_before(monkeypatch, editor, "account_for", lambda: machine.remember("#" + machine.text()))
+    assert memhook("trim") == 1
+    assert ("keeps changing" in memhook.output, machine.text()) == (True, "###" + index())
+
+
+def test_steady_appends_do_not_starve_a_trim(memhook, monkeypatch):
+    machine, numbers = memhook.machine, iter(range(9))
+    machine.remember(index())
+    just_before(
+        monkeypatch, editor, "account_for", lambda: machine.append(f"- late {next(numbers):03}\n")
+    )
+    assert memhook("trim") == 0
+    assert machine.text().endswith("- note 259\n" + bullets(3, "late"))
+    assert "note 000" not in machine.text()
