@@ -54,28 +54,27 @@ def schema() -> bytes:
     return json.dumps(document, indent=2, sort_keys=True).encode() + b"\n"
 
 
-def check_hooks_file() -> None:
-    import msgspec
-
-    from memhook.contracts import HooksFile
+def plugin_files() -> dict[Path, bytes]:
+    """The plugin registers the same hooks, and has the same skill, as `install`."""
     from memhook.install.registration import hook_groups
+    from memhook.install.skill import skill_text
 
-    found = msgspec.json.decode((ROOT / "hooks.json").read_bytes(), type=HooksFile)
-    if found["hooks"] != hook_groups(
-        "python3", "${CLAUDE_PLUGIN_ROOT}/memhook.pyz", "plugin", False
-    ):
-        sys.exit("hooks.json differs from what memhook/install/registration.py registers")
+    hooks = hook_groups("python3", "${CLAUDE_PLUGIN_ROOT}/memhook.pyz", "plugin")
+    return {
+        ROOT / "hooks.json": json.dumps({"hooks": hooks}, indent=2).encode() + b"\n",
+        ROOT / "skills/memhook/SKILL.md": skill_text('python3 "${CLAUDE_PLUGIN_ROOT}/memhook"'),
+    }
 
 
 def main(target: Path) -> None:
     sys.path[:0] = [str(ROOT), str(fetch_dependencies())]
     from memhook.install.bundle import bundle
 
-    check_hooks_file()
-    # The schema is checked in too, so that a wheel and a plugin have it without msgspec.
-    baked, current = ROOT / "memhook" / "schema.json", schema()
-    if not baked.exists() or baked.read_bytes() != current:
-        baked.write_bytes(current)
+    # These are checked in too, so that a wheel and a plugin have them without a build.
+    for path, current in {ROOT / "memhook/schema.json": schema(), **plugin_files()}.items():
+        if not path.exists() or path.read_bytes() != current:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(current)
     target.write_bytes(bundle())
     target.chmod(0o755)
     print(f"Built {target.name}")

@@ -9,8 +9,10 @@ import time
 from pathlib import Path
 
 from memhook.actions.editor import Editor
-from memhook.actions.trim import Trim
+from memhook.actions.finding import Holdings
+from memhook.actions.trim import trim_memory
 from memhook.errors import Refusal
+from memhook.overflow.records import Records
 from memhook.settings import Settings
 from memhook.store import swap
 from memhook.store.memory import Memory
@@ -28,17 +30,22 @@ def write_lines(path, count, style):
         time.sleep(0.001)
 
 
+def memory_at(path):
+    """Without a snapshot, which would hide a write that the swap lost."""
+    settings = Settings()
+    settings.apply({"budget_lines": 30, "keep_dropped_days": 0}, "the race")
+    return Memory(str(path), None, settings, str(path.with_name("config")))
+
+
 def trim_until(stop, path, has_exchange):
     if not has_exchange:
         swap.exchange = lambda *_: False
-    settings = Settings()
-    settings.apply({"budget_lines": 30}, "the race")
-    memory = Memory(str(path), None, settings)
+    memory = memory_at(path)
     while True:
         is_last = stop.is_set()
         try:
             with Editor(memory) as editor:
-                editor.edit(lambda data: Trim(memory, data).carry_out(editor))
+                trim_memory(editor)
         except Refusal:
             pass  # it kept changing
         if is_last:
@@ -46,7 +53,7 @@ def trim_until(stop, path, has_exchange):
 
 
 def race(folder, count, style, has_exchange):
-    """The number of writes that are in neither file, and of the trims that reached the log."""
+    """The number of writes that neither MEMORY.md nor `search` has, and of the trims that reached the log."""
     path, context = folder / "MEMORY.md", multiprocessing.get_context("spawn")
     path.write_bytes(b"# Memory\n" + b"".join(b"- start %d\n" % n for n in range(40)))
     stop = context.Event()
@@ -58,9 +65,9 @@ def race(folder, count, style, has_exchange):
     stop.set()
     trimmer.join()
     assert trimmer.exitcode == 0
-    overflow = path.with_name("MEMORY-overflow.md").read_bytes()
-    found = set(re.findall(rb"(?m)^- write \d+$", path.read_bytes() + overflow))
-    return count - len(found), overflow.count(b"\n## Trim")
+    absent = b"".join(found.piece.data for found in Holdings(Records(memory_at(path))).absent())
+    found = set(re.findall(rb"(?m)^- write \d+$", path.read_bytes() + absent))
+    return count - len(found), len(list(path.with_name(".memhook-log").glob("*-trim-*")))
 
 
 def main():

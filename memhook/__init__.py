@@ -2,6 +2,6 @@
 
 from memhook.startup import speed_up
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 speed_up()

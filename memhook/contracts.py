@@ -30,24 +30,11 @@ MemhookJson = TypedDict(
         "mode": Literal["trim", "warn"],
         "pointer": bool,
         "recall": bool,
+        "use": bool,
+        "keep_dropped_days": Count,
     },
     total=False,
 )
-
-
-class _Event(TypedDict):
-    hook_event_name: str
-
-
-class Payload(_Event, total=False):
-    """What the client sends. No field is taken on trust."""
-
-    session_id: object
-    cwd: object
-    source: object
-    agent_type: object
-    prompt: object
-    tool_input: object
 
 
 class Context(TypedDict):
@@ -58,24 +45,6 @@ class Context(TypedDict):
 class Reply(TypedDict, total=False):
     systemMessage: str
     hookSpecificOutput: Context
-
-
-class Hook(TypedDict):
-    type: Literal["command"]
-    command: str
-    args: list[str]
-    timeout: Positive
-
-
-class HookGroup(TypedDict):
-    hooks: list[Hook]
-
-
-class HooksFile(TypedDict):
-    hooks: dict[
-        Literal["SessionStart", "Stop", "SubagentStart", "SubagentStop", "UserPromptSubmit"],
-        list[HookGroup],
-    ]
 
 
 EntryPlan = TypedDict(
@@ -89,6 +58,7 @@ EntryPlan = TypedDict(
         "rank": int,
         "move": bool,
         "reason": str,
+        "bytes": int,
     },
 )
 
@@ -117,6 +87,11 @@ class SettingInForce(TypedDict):
     source: Optional[str]
 
 
+class Named(TypedDict):
+    id: str
+    lead: str
+
+
 class FileStatus(FileSizes):
     agent: Optional[str]
     entry_count: int
@@ -126,12 +101,16 @@ class FileStatus(FileSizes):
     overflow_entries: int
     last_trim: Optional[str]
     settings: dict[str, SettingInForce]
+    cut_entries: list[Named]
+    notes: list[str]
 
 
 class HookStatus(TypedDict):
     source: str
     events: list[str]
     problem: Optional[str]
+    missing_events: list[str]
+    last_ran: Optional[str]
 
 
 class StatusReport(TypedDict):
@@ -147,10 +126,25 @@ class SearchResult(TypedDict):
     date: Optional[str]
     moved: str
     reason: str
+    state: Literal["moved", "dropped", "loaded"]
 
 
 class SearchReport(TypedDict):
+    """What `search` and `show` print."""
+
     results: list[SearchResult]
+
+
+class LoggedOperation(TypedDict):
+    id: str
+    path: str
+    time: str
+    kind: str
+    entries: list[Named]
+
+
+class LogReport(TypedDict):
+    operations: list[LoggedOperation]
 
 
 class Verification(TypedDict):
@@ -174,7 +168,7 @@ class Change(TypedDict):
 
 
 class ChangeReport(TypedDict):
-    """What `restore`, `undo` and `forget` print."""
+    """What `restore`, `undo`, `forget`, `pin`, `unpin` and `move` print."""
 
     files: list[Change]
 

@@ -7,3 +7,11 @@ class Refusal(Exception):
 
 class Busy(Refusal):
     """Another memhook run holds the lock."""
+
+
+class ReadOnly(Refusal):
+    """The owner does not want the file written."""
+
+
+class OnlyWarning(Refusal):
+    """The settings do not let hooks write."""

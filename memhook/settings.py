@@ -12,10 +12,12 @@ LEAST = {
     "keep_floor_entries": 0,
     "keep_newest_day": 0,
     "strike_threshold": 1,
+    "keep_dropped_days": 0,
 }
 MOST = 2**31 - 1
 CHOICES = {"unit": ("bytes", "chars"), "floor": ("hold", "yield"), "mode": ("trim", "warn")}
-SWITCHES = ("pointer", "recall")
+SWITCHES = ("pointer", "recall", "use")
+USERS_OWN = ("keep_dropped_days", "use")  # what is kept and read is not for a repository to say
 
 
 class Settings:
@@ -33,6 +35,8 @@ class Settings:
     mode: str = "trim"
     pointer: bool = True
     recall: bool = True
+    use: bool = True
+    keep_dropped_days: int = 90
 
     def __init__(self) -> None:
         self.sources: dict[str, str] = {}
@@ -65,9 +69,9 @@ class Settings:
     def hooks_may_trim(self) -> bool:
         return self.mode == "trim" and not self.problems
 
-    def is_urgent(self, size: Size) -> bool:
-        """Whether a hook trims at once, without waiting for strikes."""
-        return self.hooks_may_trim and size.exceeds(self.cliff)
+    def described(self) -> bytes:
+        """The same for the same settings, wherever they were set."""
+        return ascii([getattr(self, name) for name in NAMES]).encode()
 
 
 NAMES = tuple(Settings.__annotations__)
@@ -81,7 +85,8 @@ def _wanted_instead(name: str, value: object) -> str | None:
         fits = value in CHOICES[name]
         wanted = " or ".join(f'"{choice}"' for choice in CHOICES[name])
     elif name in SWITCHES:
-        fits, wanted = isinstance(value, bool), "true or false"
+        fits = isinstance(value, bool)
+        wanted = "true or false"
     elif name == "protect":
         fits = isinstance(value, list) and all(isinstance(p, str) and p.strip() for p in value)
         wanted = "a list of patterns, none of them blank"

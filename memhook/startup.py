@@ -2,8 +2,9 @@
 
 memhook runs on every turn, and nearly all of its time goes to imports. So, besides what is below:
 
-- Modules on the healthy path import `json`, and other memhook modules, where they first need them.
+- Modules on the healthy path import other modules where they first need them.
 - `TYPE_CHECKING = False` stands in for `typing`, and plain classes for `dataclasses`.
+- What a hook runs does without `collections` and `functools`.
 """
 
 import gc
@@ -14,11 +15,13 @@ from _frozen_importlib_external import MAGIC_NUMBER, path_sep
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from re import Pattern
     from types import ModuleType
     from typing import Any, NoReturn
 
 # Another Python finds no such member, and uses the sources.
 COMPILED = f"compiled-{MAGIC_NUMBER.hex()}.marshal"
+_PATTERNS: "dict[tuple[int, str], Any]" = {}
 
 
 class CompiledModules:
@@ -45,7 +48,9 @@ class CompiledModules:
 
     def exec_module(self, module: "ModuleType") -> None:
         from_end, _ = self._places[module.__name__]
-        exec(marshal.loads(self.compiled[-from_end:]), vars(module))
+        code, patterns = marshal.loads(self.compiled[-from_end:])
+        _PATTERNS.update(patterns)
+        exec(code, vars(module))
 
 
 def _defer_os() -> None:
@@ -66,7 +71,9 @@ def _defer_os() -> None:
     codec = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
     environ = {name.decode(*codec): value.decode(*codec) for name, value in posix.environ.items()}
     calls = {name: value for name, value in vars(posix).items() if not name.startswith("__")}
-    vars(early).update(calls, environ=environ, sep="/", __getattr__=complete)
+    vars(early).update(calls, environ=environ, name="posix", sep="/", __getattr__=complete)
+    vars(early)["fsencode"] = lambda path: path.encode(*codec)
+    vars(early)["fsdecode"] = lambda path: path.decode(*codec)
     import posixpath
 
     vars(early)["path"] = sys.modules["os.path"] = posixpath
@@ -82,6 +89,50 @@ def speed_up() -> None:
     is_registered_command = sys.argv[:1] == ["-c"] and "os" not in sys.modules
     if is_registered_command and sys.platform != "win32":
         _defer_os()
+
+
+def pattern(source: str) -> "Pattern[str]":
+    """`re.compile`. The bundle holds each pattern compiled, which spares a run all of `re`."""
+    import _sre  # type: ignore[import-not-found]
+
+    if (_sre.MAGIC, source) in _PATTERNS:
+        compiled: Pattern[str] = _sre.compile(*_PATTERNS[_sre.MAGIC, source])
+        return compiled
+    import re
+
+    return re.compile(source)
+
+
+class _JsonRules:
+    strict = True
+    object_hook = object_pairs_hook = None
+    parse_int = int
+    parse_float = parse_constant = float
+
+
+def parse_json(data: bytes) -> "Any":
+    """`json.loads`, by the scanner inside it. `json` itself would import `re`."""
+    import _json
+
+    try:
+        text = data.decode().strip()
+        value, end = _json.make_scanner(_JsonRules)(text, 0)  # type: ignore[arg-type]
+        if end == len(text):
+            return value
+    except (StopIteration, ValueError, SystemError):
+        pass  # only `json` can say what is wrong
+    import json
+
+    return json.loads(data)
+
+
+def dump_json(value: object) -> bytes:
+    """`json.dumps` with sorted keys and no spaces, by the encoder inside it."""
+    import _json
+
+    quote = _json.encode_basestring_ascii
+    encode = _json.make_encoder(None, repr, quote, None, ":", ",", True, False, True)
+    return "".join(encode(value, 0)).encode()
 
 
 def digest(data: bytes, digits: int = 16) -> str:

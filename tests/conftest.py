@@ -1,13 +1,20 @@
+import json
 import os
+import subprocess
+import sys
 from pathlib import Path
 from subprocess import CompletedProcess
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from memhook import hook
 from memhook.cli.main import run
+from memhook.hook.payload import Stdin
 from tests.support.client_rig import Client
-from tests.support.machine import Machine, build_zipapp
+from tests.support.machine import ROOT, Machine, build_zipapp
+
+FIRST_RELEASE = "9242b28"
 
 settings.register_profile(
     "seeded",
@@ -24,6 +31,26 @@ def zipapp(tmp_path_factory):
     if stand_in := os.environ.get("MEMHOOK_TEST_ZIPAPP"):
         return Path(stand_in)
     return build_zipapp(tmp_path_factory.mktemp("build") / "memhook.pyz")
+
+
+@pytest.fixture(scope="session")
+def first_release(tmp_path_factory):
+    """The zipapp of release 1.0.0, built from its commit."""
+    source = tmp_path_factory.mktemp("release")
+    archive = subprocess.run(["git", "archive", FIRST_RELEASE], cwd=ROOT, capture_output=True)
+    if archive.returncode:
+        pytest.skip(f"there is no git history that holds commit {FIRST_RELEASE}")
+    subprocess.run(["tar", "-x"], input=archive.stdout, cwd=source, check=True)
+    (ROOT / ".build").mkdir(exist_ok=True)
+    (source / ".build").symlink_to(ROOT / ".build")
+    subprocess.run([sys.executable, source / "build_zipapp.py"], check=True, capture_output=True)
+    return source / "memhook.pyz"
+
+
+@pytest.fixture
+def old(machine, first_release):
+    """The same machine, on which commands and hooks are those of release 1.0.0."""
+    return Machine(machine.root, first_release)
 
 
 @pytest.fixture
@@ -46,7 +73,24 @@ def memhook(machine, monkeypatch, capsys):
         assert "a bug in memhook" not in command.output
         return status
 
-    command.machine = machine
+    def run_hook(event="Stop", **fields):
+        """What it tells the user."""
+        stdin, sent = Stdin(patience=0), []
+        stdin.first_look().extend(machine.payload(event, **fields))
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(hook, "Stdin", lambda: stdin)
+            patch.setattr(hook, "_send", sent.append)
+            patch.setattr(hook, "leave_at_once", lambda: None)
+            hook.run()
+        said = json.loads(sent[0]).get("systemMessage", "") if sent else ""
+        assert "a bug in memhook" not in said
+        return said
+
+    def report(*arguments):
+        assert command(*arguments, "--json") == 0, command.output
+        return json.loads(command.streams.out)
+
+    command.machine, command.hook, command.report = machine, run_hook, report
     return command
 
 
@@ -82,6 +126,17 @@ def client(client_binary, machine):
 @pytest.fixture(scope="session")
 def windows_python():
     return required("MEMHOOK_TEST_WINDOWS_PYTHON", "a python.exe that Wine can run")
+
+
+@pytest.fixture
+def prettier():
+    binary = required("MEMHOOK_TEST_PRETTIER", "Prettier's program")
+
+    def run_on(folder, *options):
+        done = subprocess.run([binary, "--write", *options, "."], cwd=folder, capture_output=True)
+        assert done.returncode == 0, done.stderr
+
+    return run_on
 
 
 @pytest.fixture

@@ -1,4 +1,5 @@
 import ast
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -6,38 +7,52 @@ from tests.support.machine import ROOT
 
 # A module may import from its own layer and from those after it.
 LAYERS = [
-    "__main__", "cli", "hook", "install", "claude", "failures", "messages", "recall", "actions",
-    "overflow", "store", "contracts", "policy", "putback", "settings", "document", "errors", "__init__", "startup",
+    "__main__", "cli", "install", "hook", "failures", "messages", "recall", "actions", "claude",
+    "overflow", "store", "contracts", "invocation", "naming", "putback", "policy", "settings",
+    "document", "errors", "__init__", "startup",
 ]  # fmt: skip
-PURE_LIBRARIES = {"__future__", "collections", "functools", "io", "re", "unicodedata"}
-SOURCES = sorted((ROOT / "memhook").rglob("*.py"))
+PURE_LAYERS = ["policy", "putback", "document"]
+PURE_LIBRARIES = {"__future__", "bisect", "collections", "io", "re", "unicodedata"}
+SOURCES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in sorted((ROOT / "memhook").rglob("*.py"))
+}
 
 
 def imports_of(path):
+    """Wherever they stand: inside functions too, and those for type checkers only."""
     for node in ast.walk(ast.parse(path.read_bytes())):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+            for alias in node.names:
+                name = f"{node.module}.{alias.name}"
+                yield name if name in SOURCES else node.module
 
 
-def layer_of(path):
-    return path.relative_to(ROOT / "memhook").parts[0].removesuffix(".py")
+def layer_of(module):
+    return f"{module}.__init__".split(".")[1]
 
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_imports_run_downward(layer):
-    names = {name for path in SOURCES if layer_of(path) == layer for name in imports_of(path)}
-    used = {name.split(".")[1] for name in names if name.startswith("memhook.")} - {"__version__"}
+    paths = [path for module, path in SOURCES.items() if layer_of(module) == layer]
+    used = {layer_of(name) for path in paths for name in imports_of(path) if name in SOURCES}
     assert used <= set(LAYERS[LAYERS.index(layer) :])
 
 
+def test_no_imports_form_a_cycle_even_inside_a_folder():
+    graph = {module: set(imports_of(path)) & set(SOURCES) for module, path in SOURCES.items()}
+    assert set(TopologicalSorter(graph).static_order()) == set(SOURCES)
+
+
 def test_every_module_has_a_layer():
-    assert {layer_of(path) for path in SOURCES} == set(LAYERS)
+    assert set(map(layer_of, SOURCES)) == set(LAYERS)
 
 
-def test_the_policy_touches_no_file_and_no_clock():
-    sources = [path for path in SOURCES if layer_of(path) == "policy"]
-    libraries = {name.split(".")[0] for path in sources for name in imports_of(path)}
+@pytest.mark.parametrize("layer", PURE_LAYERS)
+def test_a_pure_layer_touches_no_file_and_no_clock(layer):
+    paths = [path for module, path in SOURCES.items() if layer_of(module) == layer]
+    libraries = {name.split(".")[0] for path in paths for name in imports_of(path)}
     assert libraries - {"memhook"} <= PURE_LIBRARIES
-    assert not [path.name for path in sources if "open(" in path.read_text(encoding="utf-8")]
+    assert not [path.name for path in paths if " open(" in path.read_text(encoding="utf-8")]

@@ -9,10 +9,10 @@ import pytest
 from memhook import __version__
 from memhook.settings import NAMES
 from memhook.startup import COMPILED
-from tests.support.machine import ROOT, build_zipapp, command_of, hooks_in, registered_hooks
-from tests.support.samples import bullets, index
+from tests.support.machine import ROOT, build_zipapp, command_of, hooks_in, registered_hooks, write
+from tests.support.samples import EXAMPLE, bullets, index
 
-HEALTHY_IMPORTS = {"_stat", "errno", "gc", "genericpath", "posixpath", "stat"}
+HEALTHY_IMPORTS = {"_blake2", "_stat", "errno", "gc", "genericpath", "posixpath", "stat"}
 
 
 @pytest.mark.built
@@ -49,12 +49,12 @@ def test_another_python_compiles_and_installs_it(machine, other_pythons):
         assert "Moved" in machine.told(command=command_of(hooks, "Stop"))
 
 
-def imported(machine, command, event):
+def imported(machine, command, event, says=b""):
     env = {"CLAUDE_PROJECT_DIR": str(machine.project)}
     done = machine.spawn(
         [command[0], "-X", "importtime", *command[1:]], machine.payload(event), env=env
     )
-    assert done.stdout == b""
+    assert says in done.stdout if says else not done.stdout
     return set(re.findall(r"(?m)\| +(\S+)$", done.stderr.decode()))
 
 
@@ -64,12 +64,13 @@ def test_a_healthy_run_imports_next_to_nothing(machine, event):
     machine.git("init")
     machine.remember(index(100))
     machine.agent("a", index(100))
+    machine.hook()
     command = machine.hook_command(event)
     extra = imported(machine, command, event) - imported(machine, [*command[:4], "pass"], event)
     own = {name for name in extra if name.startswith("memhook")}
-    assert extra - own <= HEALTHY_IMPORTS
+    assert extra - own <= HEALTHY_IMPORTS | ({"_json"} if event == "SubagentStop" else set())
     assert "memhook.hook" in own
-    assert "memhook.hook.events" not in own
+    assert "memhook.hook.respond" not in own
 
 
 @pytest.mark.built
@@ -77,7 +78,25 @@ def test_a_healthy_run_imports_next_to_nothing(machine, event):
 def test_a_settled_file_is_not_parsed_again(machine, text):
     machine.remember(text)
     assert machine.told() + machine.told()
-    assert "json" not in imported(machine, machine.hook_command("Stop"), "Stop")
+    assert "_json" not in imported(machine, machine.hook_command("Stop"), "Stop")
+
+
+@pytest.mark.built
+def test_a_turn_that_only_added_lines_parses_nothing(machine):
+    machine.remember(index())
+    machine.hook()
+    machine.append("- [New](new.md)\n")
+    write(machine.folder / "new.md", "text")
+    assert "memhook.document.page" not in imported(machine, machine.hook_command("Stop"), "Stop")
+    assert machine.files_with(b"[new]") == ["MEMORY.md", "snapshot"]
+
+
+@pytest.mark.built
+def test_a_trim_does_without_the_slow_modules_of_the_library(machine):
+    machine.remember(EXAMPLE)
+    machine.configure(budget_lines=140)
+    found = imported(machine, machine.hook_command("Stop"), "Stop", says=b"Moved")
+    assert found.isdisjoint({"re", "json", "collections", "functools", "os", "typing"})
 
 
 @pytest.mark.built

@@ -7,17 +7,18 @@ import shutil
 
 import pytest
 
-from bench.recall import load_projects, measure
-from memhook.actions.trim import today
 from memhook.document.cliff import client_view
+from memhook.document.links import linked_files
 from memhook.document.markdown import FENCE, HEADING, ROW, TABLE
 from memhook.document.page import Page
-from memhook.policy.ranking import FREE
+from memhook.document.size import CLIFF, Size, on_disk
+from memhook.store.state import today
 from tests.support.planning import in_order, plan_for
 from tests.support.samples import CORPUS, TODAY, corpus_folders
 
 pytestmark = pytest.mark.skipif(not CORPUS.exists(), reason=f"no corpus of real files at {CORPUS}")
 TURNS = 200
+BARE_POINTER = Size(140, 2)
 
 
 def manifest():
@@ -57,6 +58,7 @@ def test_real_files_load_whole_lose_nothing_and_come_back(memhook, flags, most_s
         machine.trim(*flags)
         after = machine.memory.read_bytes()
         were_cut += is_cut(original)
+        assert is_cut(original) or not is_cut(after), source.name
         still_cut += [source.name] * is_cut(after)
         assert flaws(after) <= flaws(original), source.name
         if after != original:
@@ -64,6 +66,7 @@ def test_real_files_load_whole_lose_nothing_and_come_back(memhook, flags, most_s
             plan = json.loads(memhook.output)["files"][0]
             assert plan["bytes_after"] == plan["bytes"], source.name
             shutil.rmtree(machine.work)
+            shutil.rmtree(machine.stores)
             assert memhook("undo") == 0
             assert machine.memory.read_bytes() == original, source.name
     assert were_cut == sum(row["cut"] == "yes" for row in manifest())
@@ -109,18 +112,37 @@ def test_a_growing_file_is_never_cut_after_a_stop(machine, entries):
     assert machine.report("verify")["files"][0]["damage"] == []
 
 
-def test_long_sections_are_cut_only_when_nothing_but_floors_is_left():
+def test_long_sections_are_cut_only_by_the_newest_or_protected_entries():
     data = b""
-    for entry in as_sessions([e for e in corpus_entries("dated-sections") if e[0] == "#"][:TURNS]):
+    sections = [entry for entry in corpus_entries("dated-sections") if entry[0] == "#"]
+    longest = set(sorted(sections, key=len)[-TURNS:])
+    for entry in as_sessions([entry for entry in sections if entry in longest]):
         plan = plan_for(data + entry.encode(), today=today())
         if is_cut(data := plan.remainder.data):
-            assert FREE not in {candidate.tier for candidate in plan.staying}
-            assert not is_cut(plan_for(data, today=today(), floor="yield").remainder.data)
+            held = [c for c in plan.ranking if c.age == 0 or c.value in ("protected", "pinned")]
+            frames = {frame for c in held for frame in c.entry.frames()}
+            parts = sorted([*frames, *(c.entry for c in held)], key=lambda part: part.start)
+            lines = [line for part in parts for line in plan.page.lines[part.start : part.end]]
+            assert on_disk(b"".join(lines)).exceeds(CLIFF - BARE_POINTER)
 
 
-def test_recall_and_search_meet_their_targets_on_held_out_projects(tmp_path):
-    projects = load_projects(tmp_path)
-    result = measure(projects[1::2], projects, "opening")
-    assert (result["recall"] >= 0.75, result["noise"] <= 0.05, result["search"] >= 0.85) == (
-        True,
-    ) * 3
+def test_an_overflow_is_hardly_larger_than_what_moved(memhook):
+    machine, moved, stored = memhook.machine, 0, 0
+    for source in corpus_folders():
+        shutil.rmtree(machine.config)
+        machine.remember((source / "MEMORY.md").read_bytes())
+        entries = memhook.report("trim")["files"][0]["entries"]
+        moved += sum(entry["bytes"] for entry in entries if entry["move"])
+        stored += machine.overflow.stat().st_size if machine.overflow.exists() else 0
+    assert moved < stored <= 1.1 * moved
+
+
+def test_most_topic_files_of_a_halved_index_stay_visible():
+    shares = []
+    for row in manifest():
+        data = (CORPUS / row["folder"] / "MEMORY.md").read_bytes()
+        if row["shape"] == "link-index" and len(data) >= 14_000:
+            left = plan_for(data, force=True, budget_bytes=len(data) // 2).remainder.data.decode()
+            names = set(linked_files(data.decode()))
+            shares.append(sum(name.removesuffix(".md") in left for name in names) / len(names))
+    assert sum(shares) / len(shares) >= 0.75

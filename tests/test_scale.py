@@ -2,17 +2,35 @@
 
 import cProfile
 import pstats
+import shutil
 
 import pytest
 
 from bench.scale import SHAPES
+from tests.support.machine import write
+from tests.support.samples import facts, linked_index, sections
+
+
+def start_afresh(machine):
+    shutil.rmtree(machine.config)
+    return machine
+
+
+def calls_of(job, *arguments):
+    profile = cProfile.Profile()
+    assert not profile.runcall(job, *arguments)
+    return pstats.Stats(profile).total_calls
+
+
+def assert_linear(calls):
+    calls(1)  # the first run also imports
+    assert calls(4) <= 5 * calls(1)
 
 
 @pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)
 def test_four_times_the_file_is_at_most_five_times_the_work(memhook, shape):
     def calls(times):
-        memhook.machine.remember(shape(times))
-        memhook.machine.overflow.unlink(missing_ok=True)
+        start_afresh(memhook.machine).remember(shape(times))
         profile = cProfile.Profile()
         assert [profile.runcall(memhook, *words) for words in (["trim", "--force"], ["undo"])] == [
             0,
@@ -21,5 +39,31 @@ def test_four_times_the_file_is_at_most_five_times_the_work(memhook, shape):
         assert memhook.machine.text() == shape(times)
         return pstats.Stats(profile).total_calls
 
-    calls(1)  # the first run also imports
-    assert calls(4) <= 5 * calls(1)
+    assert_linear(calls)
+
+
+@pytest.mark.parametrize("command", ["undo", "restore"])
+@pytest.mark.parametrize(
+    "shape", [lambda n: "## Old\n" + facts(240 * n), lambda n: sections(40 * n)]
+)
+def test_coming_back_into_a_rewritten_file_is_linear(memhook, command, shape):
+    def calls(times):
+        start_afresh(memhook.machine).remember(shape(times))
+        entries = memhook.report("trim", f"--budget-lines={100 * times}", "--cliff-lines=9999")
+        ids = [entry["id"] for entry in entries["files"][0]["entries"] if entry["move"]]
+        memhook.machine.remember(facts(100 * times, start=2000))
+        return calls_of(memhook, command, *ids * (command == "restore"))
+
+    assert_linear(calls)
+
+
+def test_noticing_a_rewrite_is_linear(memhook):
+    def calls(times):
+        machine = start_afresh(memhook.machine)
+        write(machine.config / "memhook.json", {"mode": "warn", "strike_threshold": 9})
+        machine.remember(linked_index(100 * times, machine.folder))
+        memhook.hook()
+        machine.remember(linked_index(100 * times, seed=1))
+        return calls_of(lambda: "Dropped" not in memhook.hook())
+
+    assert_linear(calls)

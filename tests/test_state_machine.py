@@ -1,70 +1,81 @@
-"""Random runs of appends, edits, trims, restores and undos never lose or double an entry."""
+"""Random runs of what people, the model, git and memhook do to a memory."""
 
 import json
+import os
 import random
 import re
+import time
 from collections import Counter
 
 import pytest
 
-BUDGET = "--budget-lines=20"
+from tests.support.machine import snapshot, write
+from tests.support.samples import invented_words
+
+WORDS = invented_words(6000, seed=5)
 SHAPES = [
-    "- item {}\n",
-    "- 2025-01-01 item {}\n  with more\n",
-    "- [link](item.md) item {}\n",
-    "\n## Topic\n- item {}\n",
-    "\n## Log\n\n- 2025-02-02 item {}\n",
-    "\nA paragraph on item {}\n\n",
-    "\n### Code\nRun item {}\n```\n- x\n```\n",
+    "- {}\n",
+    "- 2025-01-01 {}\n  with more\n",
+    "- [link](link.md) {}\n",
+    "\n## Topic\n- {}\n",
+    "\n## Log\n\n- 2025-02-02 {}\n",
+    "\nA paragraph on {}\n\n",
+    "\n### Code\nRun {}\n```\n- x\n```\n",
 ]
+
+
+def items_in(text):
+    return re.findall(r"\bitem(\d+)\b", text)
 
 
 class Run:
     def __init__(self, memhook, seed):
         self.memhook, self.machine, self.draw = memhook, memhook.machine, random.Random(seed)
         self.count, self.deleted = 0, set()
+        self.machine.configure(budget_lines=20)
         self.machine.remember("# Memory\n\n")
 
-    def in_file(self):
-        return re.findall(r"item (\d+)\b", self.machine.text())
+    def new_item(self):
+        self.count += 1
+        return f"item{self.count - 1} {' '.join(WORDS[4 * self.count :][:4])}"
 
-    def moved(self):
-        self.memhook("search", "--json")
-        return json.loads(self.memhook.output)["results"]
+    def in_file(self):
+        return items_in(re.sub(r"(?m)^> .*", "", self.machine.text()))
+
+    def found(self, state=None):
+        results = self.memhook.report("search")["results"]
+        return [result for result in results if state in (None, result["state"])]
 
     def append(self):
         for _ in range(self.draw.randint(1, 9)):
-            self.machine.append(self.draw.choice(SHAPES).format(self.count))
-            self.count += 1
+            self.machine.append(self.draw.choice(SHAPES).format(self.new_item()))
 
-    def edit(self):
+    def replace_in_an_item(self, pattern, replacement):
         if items := self.in_file():
             item = self.draw.choice(items)
-            self.machine.remember(
-                re.sub(rf"item {item}\b", f"item {item} edited", self.machine.text())
-            )
+            found = rf"(?m)^(?!> ){pattern.format(item)}"
+            self.machine.remember(re.sub(found, replacement, self.machine.text()))
+            return item
+        return None
+
+    def edit(self):
+        self.replace_in_an_item(r".*item{}\b", r"\g<0> edited")
 
     def delete(self):
-        if items := self.in_file():
-            self.deleted.add(item := self.draw.choice(items))
-            self.machine.remember(re.sub(rf".*item {item}\b.*\n", "", self.machine.text()))
+        self.deleted.add(self.replace_in_an_item(r".*item{}\b.*\n", ""))
 
     def trim(self):
-        assert self.memhook("trim", BUDGET, *self.draw.choice([[], ["--force"]])) == 0
+        assert self.memhook("trim", *self.draw.choice([[], ["--force"]])) == 0
 
     def restore(self):
-        if moved := self.moved():
+        if moved := self.found("moved"):
             assert self.memhook("restore", self.draw.choice(moved)["id"]) == 0
 
     def undo(self):
         self.memhook("undo")
 
     def check(self, with_moved):
-        moved = (
-            re.findall(r"item (\d+)\b", "".join(r["text"] for r in self.moved()))
-            if with_moved
-            else []
-        )
+        moved = items_in("".join(r["text"] for r in self.found("moved"))) if with_moved else []
         expected = Counter(str(n) for n in range(self.count) if str(n) not in self.deleted)
         assert Counter(self.in_file() + moved) == expected
 
@@ -72,16 +83,7 @@ class Run:
 @pytest.mark.parametrize("seed", range(12))
 def test_every_entry_is_in_exactly_one_place(memhook, seed):
     run = Run(memhook, seed)
-    steps = [
-        run.append,
-        run.append,
-        run.trim,
-        run.trim,
-        run.edit,
-        run.delete,
-        run.restore,
-        run.undo,
-    ]
+    steps = [run.append, run.trim] * 2 + [run.edit, run.delete, run.restore, run.undo]
     for _ in range(30):
         run.draw.choice(steps)()
         run.check(with_moved=True)
@@ -89,3 +91,111 @@ def test_every_entry_is_in_exactly_one_place(memhook, seed):
     while memhook("undo") == 0:
         pass
     run.check(with_moved=False)
+
+
+class RunInGit(Run):
+    def __init__(self, memhook, seed, monkeypatch):
+        memhook.machine.keep_memory_in_git()
+        super().__init__(memhook, seed)
+        self.moved, self.forgotten, self.skew = set(), set(), 0
+        now = time.time
+        monkeypatch.setattr(time, "time", lambda: now() + self.skew)
+        self.machine.commit()
+        self.machine.git("branch", "other")
+
+    def git(self, *arguments):
+        return self.machine.git(*arguments, check=False).stdout.decode()
+
+    def other_branch(self):
+        return "other" if self.git("branch", "--show-current").strip() == "main" else "main"
+
+    def switch(self):
+        self.machine.commit()
+        self.machine.git("checkout", self.other_branch())
+
+    def merge(self):
+        self.machine.commit()
+        self.git("merge", "--no-commit", self.other_branch())
+        self.resolve()
+
+    def revert(self):
+        self.machine.commit()
+        self.git("revert", "--no-commit", "HEAD")
+        self.resolve()
+        if not self.machine.memory.exists():
+            self.machine.remember("# Memory\n\n")
+
+    def resolve(self):
+        """MEMORY.md gets one side or both. memhook's own files may keep their markers."""
+        side = self.draw.choice(["--ours", "--theirs", None])
+        if side:
+            self.git("checkout", side, "--", str(self.machine.memory))
+            self.git("checkout", side, "--", str(self.machine.overflow))
+        if self.machine.memory.exists():
+            self.machine.remember(re.sub(r"(?m)^[<=>]{7}.*\n", "", self.machine.text()))
+        self.machine.commit()
+
+    def checkout_the_file(self):
+        self.git("checkout", "--", str(self.machine.memory))
+
+    def stash(self):
+        self.git("stash", *self.draw.choice([[], ["--include-untracked"]]))
+
+    def reformat(self):
+        for path in filter(
+            lambda path: path.exists(), (self.machine.memory, self.machine.overflow)
+        ):
+            text = re.sub(r"(?m)^- ", "* ", path.read_text())
+            write(path, re.sub(r"(?m)^(#.*)\n(?=.)", r"\1\n\n", text))
+        for path in self.machine.log.glob("*.json"):
+            if "<<<<<<<" not in path.read_text():
+                write(path, json.dumps(json.loads(path.read_text()), indent=2) + "\n")
+
+    def skew_the_clock(self):
+        self.skew = self.draw.randint(-20, 20) * 86_400
+
+    def edit_the_overflow(self):
+        if self.machine.overflow.exists():
+            lines = self.machine.overflow.read_text().splitlines(True)
+            del lines[self.draw.randrange(len(lines))]
+            write(self.machine.overflow, "".join(lines) + f"\n- {self.new_item()}\n")
+
+    def delete_the_overflow(self):
+        self.machine.overflow.unlink(missing_ok=True)
+
+    def forget(self):
+        if single := [r for r in self.found("moved") if len(items_in(r["text"])) == 1]:
+            result = self.draw.choice(single)
+            assert self.memhook("forget", result["id"]) == 0
+            self.forgotten.update(items_in(result["text"]))
+
+    def stop_and_check(self):
+        machine = self.machine
+        for item in self.forgotten & set(self.in_file()):  # as `forget` asks its user to
+            machine.remember(re.sub(rf"(?m)^(?!> ).*item{item}\b.*\n", "", machine.text()))
+        self.memhook.hook()
+        self.moved.update(items_in("".join(result["text"] for result in self.found("moved"))))
+        reachable = self.in_file() + items_in("".join(result["text"] for result in self.found()))
+        assert self.moved - self.forgotten <= set(reachable)
+        for item in self.forgotten:
+            assert machine.files_with(b"item%s " % item.encode()) == []
+        assert machine.text().count("memhook moved") <= 1
+        while self.memhook.report("status")["files"][0]["state"] in ("watch", "trim"):
+            if not self.memhook.hook():
+                break
+        self.memhook.hook()
+        before = snapshot(machine.folder)
+        assert (self.memhook.hook(), snapshot(machine.folder)) == ("", before)
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MEMHOOK_TEST_SEEDS", 8))))
+def test_git_formatters_and_the_model_hide_no_entry_and_revive_no_secret(
+    memhook, monkeypatch, seed
+):
+    run = RunInGit(memhook, seed, monkeypatch)
+    steps = [run.append, run.trim] * 4 + [run.switch, run.merge, run.forget] * 2
+    steps += [run.restore, run.undo, run.revert, run.checkout_the_file, run.stash, run.reformat]
+    steps += [run.skew_the_clock, run.edit_the_overflow, run.delete_the_overflow]
+    for _ in range(24):
+        run.draw.choice(steps)()
+        run.stop_and_check()

@@ -1,1 +1,1 @@
-"""What memhook can do to a memory. Each module reads, asks the policy, and writes."""
+"""What memhook can do to a memory. Each module reads, asks the policy, and has the editor write."""

@@ -5,24 +5,25 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from memhook.document import OVERFLOW
 from memhook.document.links import linked_files
-from memhook.document.page import Page
-from memhook.document.text import plain_lines
-from memhook.overflow.overflow import Overflow
-from memhook.store import files
-from memhook.store.topics import topic_text
+from memhook.document.markdown import POINTER
+from memhook.overflow.ledger import links_of
+from memhook.overflow.records import Records
+from memhook.store import topics
 
 
-def link_warnings(overflow: Overflow, page: Page) -> Iterator[str]:
-    folder = overflow.memory.folder
-    linked = linked_files("\n".join(page.texts))
+def link_warnings(records: Records) -> Iterator[str]:
+    folder, page = records.memory.folder, records.page
+    texts = [text for text, kind in zip(page.texts, page.kinds) if kind != POINTER]
+    linked = linked_files("\n".join(texts))
     for name in dict.fromkeys(linked):
-        if name != OVERFLOW and not os.path.exists(os.path.join(folder, name)):
+        if not os.path.exists(os.path.join(folder, name)):
             yield f"MEMORY.md links {name}, which does not exist"
-    own = (os.path.basename(overflow.memory.path), OVERFLOW)
-    topics = [name for name in files.names_in(folder) if name.endswith(".md") and name not in own]
-    linked += linked_files("\n".join(plain_lines(overflow.data)))
-    linked += [to for name in topics for to in linked_files(topic_text(folder, name)) if to != name]
-    for name in sorted(set(topics).difference(linked)):
+    own = os.path.basename(records.memory.path)
+    names = [name for name in topics.scan(folder) if "/" not in name and name != own]
+    for copy in records.ledger.out.values():
+        linked += links_of(copy.piece)
+    for name in names:
+        linked += [to for to in linked_files(topics.topic_text(folder, name)) if to != name]
+    for name in sorted(set(names).difference(linked)):
         yield f"nothing links to {name}"

@@ -1,41 +1,88 @@
-"""Plans a trim, and carries it out."""
+"""The main path: read, plan, write."""
 
 from __future__ import annotations
 
-import time
-
 from memhook.actions.editor import Editor
+from memhook.actions.evidence import days_of_use
 from memhook.document.entries import Document
-from memhook.overflow.overflow import Overflow
-from memhook.overflow.trim_log import log_trim
-from memhook.policy.plan import Plan, make_plan
+from memhook.document.links import Topic
+from memhook.document.text import ID_DIGITS
+from memhook.errors import Refusal
+from memhook.overflow.operation import TRIM, Operation
+from memhook.overflow.records import Records
+from memhook.policy.plan import Plan, make_plan, plan_to_move
+from memhook.policy.value import PINNED
 from memhook.startup import digest
-from memhook.store.memory import Memory
-from memhook.store.topics import read_topics
+from memhook.store import topics
+from memhook.store.state import today
 
 
 class Trim:
-    """A plan for `data`, which has not been carried out until `is_done` says so."""
+    """A plan, which has not been carried out until `is_done` says so."""
 
-    def __init__(self, memory: Memory, data: bytes, force: bool = False) -> None:
-        self.memory = memory
-        self.overflow = Overflow(memory)
-        self.history = self.overflow.history()
-        document = Document(data, today(), self.history.has_trims)
-        topics = read_topics(memory.folder, {name for e in document.entries for name in e.links})
-        self.plan: Plan = make_plan(
-            document, topics, self.history, memory.settings, is_main=memory.is_main, force=force
-        )
-        self.was_undone = self.history.undone_to == digest(data)
+    def __init__(
+        self,
+        records: Records,
+        force: bool = False,
+        with_use: bool = True,
+        editor: Editor | None = None,
+    ) -> None:
+        self.records = records
+        self.memory = memory = records.memory
+        self.is_first = not records.ledger.of_kind(TRIM)
         self.is_done = False
 
-    def carry_out(self, editor: Editor) -> Trim:
+        document = Document(records.page, today())
+        names = {name for entry in document.entries for name in entry.links}
+        read = editor.topic_text if editor else lambda name: topics.topic_text(memory.folder, name)
+        linked = {name: Topic(read(name)) for name in names}
+        days = days_of_use(records) if with_use and memory.settings.use else []
+        forced, unforced = (digest(memory.settings.described() + b"%d" % f) for f in (1, 0))
+        self._limits = forced if force else unforced
+        history = records.history([forced, self._limits])
+        self.plan: Plan = make_plan(
+            document, linked, history, days, memory.settings, is_main=memory.is_main, force=force
+        )
+
+    def choose(self, full_ids: list[str]) -> None:
+        """Has just these entries leave, whatever the plan was."""
+        for candidate in self.plan.ranking:
+            if candidate.entry.full_id in full_ids and candidate.value == PINNED:
+                raise Refusal(f"{candidate.entry.id} is pinned; unpin it first")
+        self.plan = plan_to_move(self.plan, full_ids)
+        self._limits = ""
+        if missing := set(full_ids).difference(c.entry.full_id for c in self.plan.moving):
+            raise Refusal(f"{min(missing)[:ID_DIGITS]} is no longer in {self.memory.path}")
+
+    def carry_out(self, editor: Editor) -> bool:
+        """False if a file changed meanwhile, so that the plan has to be made again."""
         if self.plan.moving:
-            log_trim(self.overflow, self.plan)
-            editor.swap(self.plan.page.data, self.plan.remainder.data)
-            self.is_done = True
-        return self
+            operation = operation_for(self.plan, self.records.new_operation(TRIM))
+            operation.limits = self._limits
+            if not editor.take_out(self.records, operation, self.plan.remainder.data):
+                return False
+            self.is_done = not editor.is_dry
+        return True
 
 
-def today() -> int:
-    return int(time.strftime("%Y%m%d"))
+def operation_for(plan: Plan, operation: Operation) -> Operation:
+    """Fills a new operation in with what the plan moves."""
+    remainder, departure = plan.remainder, operation.departure
+    operation.before = digest(plan.page.data)
+    operation.after = digest(remainder.data)
+    departure.pointer_at, departure.has_gap = remainder.pointer_at, remainder.has_gap
+    departure.fill(plan.page, remainder.spans, remainder.lines)
+    by_line = {candidate.entry.start + 1: candidate for candidate in plan.moving}
+    for piece in departure.entries:
+        candidate = by_line[piece.line]
+        piece.value, piece.reason, piece.date = candidate.value, candidate.reason, candidate.date
+    return operation
+
+
+def trim_memory(editor: Editor, force: bool = False, only: list[str] | None = None) -> Trim:
+    while True:
+        trim = Trim(editor.read(), force, with_use=not only, editor=editor)
+        if only:
+            trim.choose(only)
+        if trim.carry_out(editor):
+            return trim

@@ -3,59 +3,55 @@
 from __future__ import annotations
 
 from memhook.actions.editor import Editor
-from memhook.actions.repoint import repointed, reworded_pointer
+from memhook.actions.reconcile import repointed
+from memhook.actions.restore import reworded_pointers
 from memhook.document.page import Page
 from memhook.errors import Refusal
-from memhook.overflow.departures import departure_of, latest_copy
-from memhook.overflow.operations import Operation
-from memhook.overflow.overflow import Overflow
-from memhook.overflow.records import FORGET, RESTORE, UNDO, Record
+from memhook.overflow.ledger import Ledger
+from memhook.overflow.operation import ADOPT, FORGET, RESTORE, UNDO, Operation
 from memhook.putback.undoing import undone
 from memhook.startup import digest
-from memhook.store import state
 
 
 class Undo:
     """One trim reversed, as yet in memory only."""
 
-    def __init__(self, overflow: Overflow, trim: Operation, data: bytes) -> None:
-        departure = departure_of(overflow, trim)
-        settled = {full_id for op in overflow.since(trim, RESTORE, FORGET) for full_id in op.ids}
-        copies = (latest_copy(overflow, full_id) for full_id in settled.difference(trim.ids))
-        older = [copy[1] for copy in copies if copy]
+    def __init__(self, ledger: Ledger, trim: Operation, data: bytes) -> None:
+        own = {piece.full_id for piece in trim.departure.entries}
+        restores = [o for o in ledger.returns if o.kind == RESTORE and o.step > trim.step]
+        restores = [o for o in restores if ledger.standing(o, o.sources)]
+        restored = {full_id for restore in restores for full_id in restore.ids}
+        older = [ledger.copies[i][-1].piece for i in restored - own if i in ledger.copies]
         self.trim = trim
-        self.data, self.returned = undone(Page(data), departure, settled, older)
-        # A torn trim lists more than it holds, which is damage only if its entries had moved.
-        listed = trim.fields.get("ids", "").split() if self.returned else trim.ids
-        readable = {piece.full_id for piece in departure.pieces} | settled
-        self.damaged: list[str] = [full_id for full_id in listed if full_id not in readable]
+        self.damage: list[str] = []  # the files of the log that could not be read
+        self.data, self.returned = undone(Page(data), trim.departure, restored, older)
 
 
 def undo_last_trim(editor: Editor) -> Undo:
-    return editor.edit(lambda data: _undo(editor, data))
+    while True:
+        records = editor.read()
+        ledger = records.ledger
+        if not ledger.trims:
+            raise Refusal(f"there is no trim of {editor.memory.path} to undo")
+        undo = Undo(ledger, ledger.trims[-1], records.data)
+        undo.damage = list(records.log.damage.values())
+        trims = [undo.trim]
+        # A trim that never swapped, or that the model wrote over, is not worth a step of its own.
+        for earlier in reversed(ledger.trims[:-1]):
+            if Undo(ledger, earlier, undo.data).returned:
+                break
+            trims.append(earlier)
 
-
-def _undo(editor: Editor, data: bytes) -> Undo:
-    memory, overflow = editor.memory, Overflow(editor.memory)
-    if not overflow.trims:
-        raise Refusal(f"there is no trim of {memory.path} to undo")
-    undo = Undo(overflow, overflow.trims.pop(), data)
-    new, tokens = undo.data, [undo.trim.token]
-    # A trim that never swapped, or that the model wrote over, is not worth a step of its own.
-    while overflow.trims:
-        earlier = Undo(overflow, overflow.trims[-1], new)
-        if earlier.returned or earlier.damaged:
-            break
-        tokens.append(overflow.trims.pop().token)
-    overflow.undone.update(tokens)
-    if overflow.since(undo.trim, RESTORE, FORGET):
-        history = overflow.history()
-        new = repointed(new, len(history.moved), history.topics, memory.settings)
-
-    editor.swap(data, new)
-    state.clear(memory)
-    # Logged last and unsynced, so that running an interrupted undo again never reaches further
-    # back. If the record is lost, the entries in the file still show that the trim is reversed.
-    header = Record(UNDO, {"trims": tokens, "after": digest(new)})
-    overflow.append(header, reworded_pointer(data), sync=False)
-    return undo
+        operation = records.new_operation(UNDO)
+        operation.trims = [trim.id for trim in trims]
+        operation.ids = sorted({p.full_id for trim in trims for p in trim.departure.entries})
+        operation.sources = ledger.holders(operation.ids)
+        operation.departure.pieces = reworded_pointers(records.page)
+        new = undo.data
+        # The pointer that the trim replaced is out of date if anything else has happened since.
+        others = ledger.of_kind(RESTORE, FORGET, ADOPT)
+        if any(other.step >= undo.trim.step for other in others):
+            new = repointed(records, ledger.after(new, operation))
+        operation.after = digest(new)
+        if editor.put_back(records, new, operation):
+            return undo

@@ -1,9 +1,9 @@
-"""Claude Code: where it keeps memory, what it sends to hooks, and how they are registered."""
+"""Facts about Claude Code: where it keeps memory, its settings, its events and its transcripts."""
 
 SESSION_START = "SessionStart"
 STOP = "Stop"
 SUBAGENT_START = "SubagentStart"
 SUBAGENT_STOP = "SubagentStop"
 PROMPT = "UserPromptSubmit"
+PRE_TOOL_USE = "PreToolUse"
 POST_TOOL_USE = "PostToolUse"
-EVENTS = (SESSION_START, STOP, SUBAGENT_START, SUBAGENT_STOP, PROMPT, POST_TOOL_USE)

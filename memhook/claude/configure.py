@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 
 from memhook.errors import Refusal
-from memhook.settings import Settings
+from memhook.settings import USERS_OWN, Settings
+from memhook.startup import parse_json
 from memhook.store import files
 
 NAME = "memhook.json"
@@ -19,41 +20,56 @@ _GATE_NAMES = {
 }
 
 
-def configure(
-    config: str, projects: list[str], agents: str | None, flags: dict[str, object]
-) -> Settings:
-    """Later wins: the user's file, each project folder's, the gate's in `agents`, the flags."""
-    settings = Settings()
-    path = os.path.join(config, NAME)
-    settings.apply(_read(path, settings) or {}, path)
-    user_wants_warnings = settings.mode == "warn"
-    for project in projects:
-        path = os.path.join(project, ".claude", NAME)
-        values = _read(path, settings) or {}
-        if user_wants_warnings and values.get("mode") == "trim":
-            del values["mode"]
-        settings.apply(values, path)
-    if agents and (gate := _read(path := os.path.join(agents, GATE), settings)) is not None:
-        implied = {k: v for k, v in _GATE_IMPLIES.items() if k not in settings.sources}
-        settings.apply({**implied, **_gate_values(gate)}, path)
-    settings.apply(flags, "the command line")
-    return settings
+class Configuration:
+    """Reads each file once, however many memories it governs."""
 
+    def __init__(self, config: str, flags: dict[str, object]) -> None:
+        self._config = config
+        self._flags = flags
+        self._files: dict[str, dict[str, object] | str | None] = {}
 
-def _read(path: str, settings: Settings) -> dict[str, object] | None:
-    try:
-        data = files.read(path, files.MIB, follow=True)
-        return None if data is None else json_object(path, data)
-    except (Refusal, OSError) as problem:
-        settings.problems.append(str(problem))
-        return None
+    def settings(self, own: list[str], shipped: list[str], agents: str | None) -> Settings:
+        """Later wins: the user's file, those in the folders given, the gate's, the flags.
+
+        Files in the `shipped` folders may have come with a repository.
+        """
+        settings = Settings()
+        for folder in (self._config, *own):
+            path = f"{folder}{os.sep}{NAME}"
+            settings.apply(self._read(path, settings) or {}, path)
+        user_wants_warnings = settings.mode == "warn"
+        for folder in shipped:
+            path = f"{folder}{os.sep}{NAME}"
+            found = self._read(path, settings) or {}
+            values = {name: value for name, value in found.items() if name not in USERS_OWN}
+            if user_wants_warnings and values.get("mode") == "trim":
+                del values["mode"]
+            settings.apply(values, path)
+        if agents:
+            path = f"{agents}{os.sep}{GATE}"
+            if (gate := self._read(path, settings)) is not None:
+                implied = {k: v for k, v in _GATE_IMPLIES.items() if k not in settings.sources}
+                settings.apply({**implied, **_gate_values(gate)}, path)
+        settings.apply(self._flags, "the command line")
+        return settings
+
+    def _read(self, path: str, settings: Settings) -> dict[str, object] | None:
+        if path not in self._files:
+            try:
+                data = files.read(path, files.MIB, follow=True)
+                self._files[path] = None if data is None else json_object(path, data)
+            except (Refusal, OSError) as problem:
+                self._files[path] = str(problem)
+        found = self._files[path]
+        if isinstance(found, str):
+            settings.problems.append(found)
+            return None
+        return found
 
 
 def json_object(path: str, data: bytes) -> dict[str, object]:
-    import json
-
     try:
-        found = json.loads(data) if data.strip() else {}
+        found = parse_json(data) if data.strip() else {}
     except (ValueError, RecursionError) as error:
         raise Refusal(f"{path} is not valid JSON: {error}") from error
     if not isinstance(found, dict):

@@ -1,68 +1,109 @@
-"""Finds memories, and decides which settings govern each and how far it is trusted."""
+"""Finds memories, and decides which settings govern each and which repository it belongs to."""
 
 from __future__ import annotations
 
 import os
 
-from memhook.claude.configure import configure
+from memhook.claude import git
+from memhook.claude.configure import Configuration
 from memhook.claude.project import Project
-from memhook.settings import Settings
-from memhook.store import files
+from memhook.store import files, private
 from memhook.store.memory import NAME, Memory
 
-AGENT_FOLDERS = ("agent-memory", "agent-memory-local")
+SHARED_AGENTS = "agent-memory"
+LOCAL_AGENTS = "agent-memory-local"
+AGENT_FOLDERS = (SHARED_AGENTS, LOCAL_AGENTS)
 
 
 class Locator:
     def __init__(self, project: Project, flags: dict[str, object]) -> None:
         self.project = project
         self.flags = flags
-        self._governance: dict[str, tuple[Settings, str | None]] = {}
+        self._configuration = Configuration(project.config, flags)
 
     def main(self) -> list[Memory]:
-        """The main memory, which need not exist yet, unless memory is switched off."""
+        """The main memory, which need not exist yet, unless the client does not load it."""
         project = self.project
-        if not project.has_memory():
+        if not project.loads_main_memory():
             return []
         folder, chosen_by = project.memory_folder()
         memory = self.memory(os.path.join(folder, NAME), agent=None)
         is_outside = not files.is_inside(folder, project.checkout)
         if chosen_by and is_outside and project.came_with_clone(chosen_by):
-            memory.named_by_clone = chosen_by
+            approved = memory.private.load(private.APPROVED) or []
+            if chosen_by not in approved:
+                memory.named_by_clone = chosen_by
         return [memory]
 
     def agents(self, *more_folders: str) -> list[Memory]:
-        """The subagent memories of the user and the project."""
+        """The subagent memories of the user and the project, the nearest scope last."""
         project = self.project
         if not project.has_memory():
             return []
-        bases = (project.folder, project.checkout, *more_folders)
-        homes = [os.path.join(project.config, AGENT_FOLDERS[0])]
-        homes += [os.path.join(base, ".claude", name) for base in bases for name in AGENT_FOLDERS]
+        homes = [os.path.join(project.memories, SHARED_AGENTS)]
+        for base in (project.checkout, project.folder, *more_folders):
+            homes += [os.path.join(base, ".claude", name) for name in AGENT_FOLDERS]
+        if project.hosted:
+            homes.append(os.path.join(project.memories, "projects", project.name(), LOCAL_AGENTS))
         return [memory for home in dict.fromkeys(homes) for memory in self.agents_in(home)]
 
     def agents_in(self, home: str) -> list[Memory]:
-        paths = {name: f"{home}{os.sep}{name}{os.sep}{NAME}" for name in files.names_in(home)}
-        return [self.memory(path, name) for name, path in paths.items() if os.path.lexists(path)]
+        names = [name for name in files.names_in(home) if os.path.isdir(f"{home}{os.sep}{name}")]
+        return [self.memory(f"{home}{os.sep}{name}{os.sep}{NAME}", name) for name in names]
+
+    def everywhere(self) -> list[Memory]:
+        """The memories of every project that the client lists, or has a folder for."""
+        found = self.main() + self.agents()
+        for folder in self.project.known_projects():
+            other = Locator(Project(folder), self.flags)
+            found += other.main() + other.agents()
+        projects = os.path.join(self.project.memories, "projects")
+        for name in files.names_in(projects):
+            found.append(self.memory(os.path.join(projects, name, "memory", NAME), None))
+        return found
+
+    def at(self, path: str) -> Memory:
+        home, name = os.path.split(os.path.dirname(path))
+        return self.memory(path, name if os.path.basename(home) in AGENT_FOLDERS else None)
 
     def memory(self, path: str, agent: str | None) -> Memory:
         folder = path.rpartition(os.sep)[0]
-        home = folder.rpartition(os.sep)[0] if agent else folder
-        if home not in self._governance:
-            repository, projects = self._owners(home)
-            settings = configure(self.project.config, projects, agent and home, self.flags)
-            self._governance[home] = settings, repository
-        memory = Memory(path, agent, self._governance[home][0])
-        memory.repository = self._governance[home][1]
+        agents = folder.rpartition(os.sep)[0] if agent else None
+        checkouts, projects = self._owners(folder)
+        shipped = [os.path.join(project, ".claude") for project in projects]
+        if checkouts or self._is_in_other_checkout(folder):
+            settings = self._configuration.settings([], [*shipped, folder], agents)
+        else:
+            settings = self._configuration.settings([folder], [], agents)
+        memory = Memory(path, agent, settings, self.project.config)
+        memory.checkouts = checkouts
+        memory.projects = checkouts or [self.project.root, self.project.checkout]
         return memory
 
-    def _owners(self, folder: str) -> tuple[str | None, list[str]]:
-        """The checkout that holds a folder, and the project folders whose settings reach it."""
+    def _is_in_other_checkout(self, folder: str) -> bool:
+        if files.is_inside(folder, self.project.config):
+            return False
+        return git.is_in_checkout(os.path.join(folder, NAME))
+
+    def _owners(self, folder: str) -> tuple[list[str], list[str]]:
+        """The checkouts that a folder may not lead out of, and the projects that govern it."""
         project = self.project
         if files.is_inside(folder, project.config):
-            return None, []
-        base, found, _ = folder.rpartition(os.path.join(os.sep, ".claude", AGENT_FOLDERS[0]))
-        if not files.is_inside(folder, project.checkout):
-            return (base, [base]) if found else (None, [])
-        owners = dict.fromkeys([project.checkout, base if found else project.folder])
-        return project.checkout, [o for o in owners if os.path.join(o, ".claude") != project.config]
+            return [], []
+        base, is_agent, _ = folder.rpartition(os.path.join(os.sep, ".claude", SHARED_AGENTS))
+        if files.is_inside(folder, project.checkout):
+            checkout, root = project.checkout, project.root
+            owners = [checkout, base if is_agent else project.folder]
+        elif is_agent:
+            checkout = git.checkout_above(base)
+            root = git.main_checkout(checkout)
+            owners = [base]
+        else:
+            return [], []
+        checkouts = [checkout]
+        if root != checkout and git.is_checkout(root):  # a bare repository is no checkout
+            checkouts.append(root)
+        projects = [
+            o for o in dict.fromkeys(owners) if os.path.join(o, ".claude") != project.config
+        ]
+        return checkouts, projects

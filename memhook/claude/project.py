@@ -12,7 +12,8 @@ from memhook.store import files
 
 LONGEST_SLUG = 200
 MOST_SETTINGS_BYTES = 16 * files.MIB
-_MANAGED = {
+_OVERRIDE = "CLAUDE_COWORK_MEMORY_PATH_OVERRIDE"
+MANAGED = {
     "darwin": "/Library/Application Support/ClaudeCode",
     "win32": r"C:\Program Files\ClaudeCode",
 }.get(sys.platform, "/etc/claude-code")
@@ -26,15 +27,25 @@ class Project:
         self.config = os.path.abspath(
             os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
         )
-        self._settings = {path: _read_leniently(path) for path in self.settings_files()}
+        self.hosted = os.environ.get("CLAUDE_CODE_REMOTE_MEMORY_DIR")
+        self.memories = os.path.abspath(self.hosted or self.config)  # holds projects/
+        self.scopes = self._settings_files()
+        self._settings = {path: _read_leniently(path) for path in self.scopes}
 
-    def settings_files(self) -> dict[str, str]:
+    def _settings_files(self) -> dict[str, str]:
         """Each of the client's settings files with its scope, the one that wins first."""
-        found = {os.path.join(_MANAGED, "managed-settings.json"): "managed"}
-        for folder in (self.root, self.folder):
-            found[os.path.join(folder, ".claude", "settings.local.json")] = "local"
+        found = {}
+        drop_ins = os.path.join(MANAGED, "managed-settings.d")
+        for name in reversed(files.names_in(drop_ins)):
+            if name.endswith(".json") and not name.startswith("."):
+                found[os.path.join(drop_ins, name)] = "managed"
+        found[os.path.join(MANAGED, "managed-settings.json")] = "managed"
+        if self.root != self.folder and self.root != os.path.realpath(os.path.expanduser("~")):
+            found[os.path.join(self.root, ".claude", "settings.local.json")] = "local"
+        found[os.path.join(self.folder, ".claude", "settings.local.json")] = "local"
         found[os.path.join(self.folder, ".claude", "settings.json")] = "project"
-        return {**found, os.path.join(self.config, "settings.json"): "user"}
+        found[os.path.join(self.config, "settings.json")] = "user"
+        return found
 
     def settings(self, mentioning: str) -> dict[str, dict[str, object]]:
         """The settings files that hold a word, parsed. Most runs need parse none."""
@@ -43,52 +54,73 @@ class Project:
             path: _parse_leniently(data) for path, data in self._settings.items() if word in data
         }
 
+    def unparsable(self, mentioning: str) -> list[str]:
+        """The settings files that hold a word, and that the client passes over."""
+        return [path for path, values in self.settings(mentioning).items() if not values]
+
     def setting(self, name: str) -> tuple[object, str | None]:
         """The value in force, and the file that it comes from."""
-        layers = self.settings(mentioning=name).items()
-        return next(((found[name], path) for path, found in layers if name in found), (None, None))
+        for path, values in self.settings(mentioning=name).items():
+            if values.get(name) is not None:
+                return values[name], path
+        return None, None
 
     def known_projects(self) -> list[str]:
         """The folders in which the client has been used."""
         beside = self.config if os.environ.get("CLAUDE_CONFIG_DIR") else os.path.expanduser("~")
-        listed = _parse_leniently(_read_leniently(os.path.join(beside, ".claude.json"))).get(
-            "projects"
-        )
+        known = _parse_leniently(_read_leniently(os.path.join(beside, ".claude.json")))
+        listed = known.get("projects")
         return list(filter(os.path.isdir, listed)) if isinstance(listed, dict) else []
 
     def has_memory(self) -> bool:
-        switch = os.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "").strip().lower()
-        if switch in ("1", "true", "yes", "on", "0", "false", "no", "off"):
-            return switch in ("0", "false", "no", "off")
+        is_disabled = _switch("CLAUDE_CODE_DISABLE_AUTO_MEMORY")
+        if is_disabled is not None:
+            return not is_disabled
+        if _switch("CLAUDE_CODE_REMOTE") and not (self.hosted or os.environ.get(_OVERRIDE)):
+            return False
         return self.setting("autoMemoryEnabled")[0] is not False
+
+    def loads_main_memory(self) -> bool:
+        return self.has_memory() and not _switch("CLAUDE_CODE_DISABLE_CLAUDE_MDS")
 
     def memory_folder(self) -> tuple[str, str | None]:
         """The folder, and the settings file that chose it, if one did."""
+        override = os.environ.get(_OVERRIDE, "")
+        if os.path.isabs(override):
+            return os.path.normpath(override), None
         chosen, source = self.setting("autoMemoryDirectory")
         if isinstance(chosen, str) and "\0" not in chosen:
             if chosen.startswith(("~/", "~\\")) and chosen[2:].strip("./\\"):
                 chosen = os.path.expanduser(chosen)
             if os.path.isabs(chosen):
                 return os.path.normpath(chosen), source
+        return os.path.join(self.memories, "projects", self.name(), "memory"), None
+
+    def name(self) -> str:
+        """That of its folder under `projects/`."""
         name = os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME", "")
         is_plain = name.isascii() and name.replace("-", "0").replace("_", "0").isalnum()
-        if not (is_plain and os.environ.get("CLAUDE_CONFIG_DIR")):
-            name = slug(self.root)
-        return os.path.join(self.config, "projects", name, "memory"), None
+        return name if is_plain and os.environ.get("CLAUDE_CONFIG_DIR") else slug(self.root)
 
     def came_with_clone(self, settings_file: str) -> bool:
-        """Local settings are the user's own, unless git tracks them."""
-        scope = self.settings_files()[settings_file]
-        if scope != "local":
-            return scope == "project"
-        return any(git.tracks(top, b"settings.local.json") for top in {self.checkout, self.root})
+        """Local settings are the user's own only in a checkout that does not track them."""
+        scope = self.scopes[settings_file]
+        if scope == "local":
+            return not git.is_untracked(settings_file)
+        return scope == "project"
 
 
-def current_project(payload_cwd: object = None) -> Project:
+def current_project(payload_cwd: str = "") -> Project:
     if folder := os.environ.get("CLAUDE_PROJECT_DIR"):
         return Project(folder)
-    is_usable = isinstance(payload_cwd, str) and payload_cwd.isprintable() and payload_cwd
-    return Project(str(payload_cwd) if is_usable else working_folder())
+    return Project(payload_cwd or working_folder())
+
+
+def _switch(variable: str) -> bool | None:
+    value = os.environ.get(variable, "").strip().lower()
+    if value in ("1", "true", "yes", "on"):
+        return True
+    return False if value in ("0", "false", "no", "off") else None
 
 
 def working_folder() -> str:
@@ -119,17 +151,26 @@ def slug(root: str) -> str:
         import unicodedata
 
         root = unicodedata.normalize("NFC", root)
-    units: list[int] = []
-    for code in map(ord, root):
-        units += [code] if code <= 0xFFFF else [0xD7C0 + (code >> 10), 0xDC00 + (code & 0x3FF)]
-    name = "".join([chr(unit) if unit < 128 and chr(unit).isalnum() else "-" for unit in units])
+    name = plain_name(root, keep="")
     if len(name) <= LONGEST_SLUG:
         return name
     hashed = 0
-    for unit in units:
+    for unit in memoryview(root.encode("utf-16", "surrogatepass")).cast("H")[1:]:
         hashed = (31 * hashed + unit) % 2**32
-    hashed, digits = min(hashed, 2**32 - hashed), ""
+    hashed = min(hashed, 2**32 - hashed)
+    digits = ""
     while hashed:
         hashed, digit = divmod(hashed, 36)
         digits = "0123456789abcdefghijklmnopqrstuvwxyz"[digit] + digits
     return f"{name[:LONGEST_SLUG]}-{digits or 0}"
+
+
+def plain_name(text: str, keep: str = "_") -> str:
+    """As the client names folders: a hyphen for each UTF-16 unit but ASCII letters and digits."""
+    name = ""
+    for character in text:
+        if (character.isascii() and character.isalnum()) or character in keep:
+            name += character
+        else:
+            name += "--" if character > "\uffff" else "-"
+    return name

@@ -10,19 +10,55 @@ from memhook.settings import CHOICES, LEAST, NAMES, SWITCHES, Settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import NoReturn
+    from typing import Any, NoReturn
 
+
+class Command:
+    """It is carried out by the function of its name, in the module of its name."""
+
+    def __init__(self, meaning: str, *takes: str) -> None:
+        self.meaning = meaning
+        self.takes = takes  # keys of `_ARGUMENTS`
+
+
+_CHANGES_ENTRIES = ("ids", "--path", "--dry-run", "settings")
+_PLANS = ("paths", "--all", "--dry-run", "--force", "--verbose", "listed settings")
 COMMANDS = {
-    "trim": "carry the plan out",
-    "status": "a row for each memory, and whether the hooks can run",
-    "search": "find moved entries; with no words, list the newest",
-    "restore": "put entries back under their headings, for good",
-    "undo": "reverse the last trim, keeping later edits",
-    "forget": "erase entries from all of memhook's files",
-    "verify": "check the overflow, the pointer and archive pointers",
-    "install": "register the hooks with Claude Code",
-    "uninstall": "remove the hooks; memory and overflow stay",
-    "schema": "print the JSON Schema of memhook.json and the reports",
+    "status": Command(
+        "how full each memory is, and whether hooks run", "paths", "--all", "listed settings"
+    ),
+    "trim": Command("move the least valuable entries now", *_PLANS),
+    "log": Command(
+        "what left memory or came back, newest first",
+        "paths",
+        "--all",
+        "--since",
+        "--verbose",
+        "settings",
+    ),
+    "search": Command(
+        "find moved and dropped entries",
+        "words",
+        "--path",
+        "--all",
+        "--loaded",
+        "--limit",
+        "--verbose",
+        "settings",
+    ),
+    "show": Command("an entry's text, where it is now, and why", "ids", "--path", "settings"),
+    "restore": Command("put entries back under their headings, for good", *_CHANGES_ENTRIES),
+    "undo": Command("reverse the last trim, keeping later edits", "path", "--dry-run", "settings"),
+    "pin": Command("hold entries in MEMORY.md, bringing them back if need be", *_CHANGES_ENTRIES),
+    "unpin": Command("take the pin off entries", *_CHANGES_ENTRIES),
+    "move": Command("move these entries to the overflow", *_CHANGES_ENTRIES),
+    "forget": Command("erase entries from all of memhook's files", *_CHANGES_ENTRIES),
+    "verify": Command("check the log, the overflow and the links", "paths", "--all", "settings"),
+    "install": Command(
+        "register the hooks with Claude Code", "scope", "--post-tool-use", "--dry-run"
+    ),
+    "uninstall": Command("remove what install added; memories stay", "scope", "--dry-run"),
+    "schema": Command("print the JSON Schema of memhook.json and the reports"),
 }
 _SETTINGS = {
     "budget_bytes": "trim a file that is larger",
@@ -39,8 +75,26 @@ _SETTINGS = {
     "mode": "whether hooks trim or only warn",
     "pointer": "write the pointer line",
     "recall": "bring up moved entries for prompts",
+    "use": "keep what recent transcripts show to be in use",
+    "keep_dropped_days": "how long dropped text is kept; 0 keeps none",
 }
 _PATH = "a MEMORY.md, its folder, or a folder of agents' folders (default: this project's memories)"
+_SWITCH = {"action": "store_true"}
+_ARGUMENTS: dict[str, dict[str, Any]] = {
+    "paths": {"nargs": "*", "metavar": "PATH", "help": _PATH},
+    "path": {"nargs": "?", "metavar": "PATH", "help": _PATH},
+    "--path": {"help": _PATH},
+    "words": {"nargs": "*", "metavar": "WORD", "help": "words or an id; with none, the newest"},
+    "ids": {"nargs": "+", "metavar": "ID", "help": "of an entry or operation, or a unique prefix"},
+    "--all": {**_SWITCH, "help": "cover every project"},
+    "--loaded": {**_SWITCH, "help": "look in MEMORY.md too"},
+    "--limit": {"type": int, "metavar": "N", "help": "show at most N (10; with --json, all)"},
+    "--since": {"metavar": "DATE", "help": "leave out what happened before this day"},
+    "--dry-run": {**_SWITCH, "help": "show what would be done, and write nothing"},
+    "--force": {**_SWITCH, "help": "move valued, recent and protected entries too"},
+    "--verbose": {**_SWITCH, "help": "show everything, and shorten nothing"},
+    "--post-tool-use": {**_SWITCH, "help": "accepted, and now the default"},
+}
 
 
 class Parser(argparse.ArgumentParser):
@@ -54,6 +108,10 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     parser = _parser(command)
     options = parser.parse_intermixed_args(rest)
     options.command = command
+    options.all = getattr(options, "all", False)
+    if not hasattr(options, "paths"):
+        path = getattr(options, "path", None)
+        options.paths = [path] if path else []
     given = {name: getattr(options, name, None) for name in NAMES}
     options.flags = {name: value for name, value in given.items() if value is not None}
     (settings := Settings()).apply(options.flags, "the command line")
@@ -63,7 +121,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 
 
 def _split_command(arguments: list[str]) -> tuple[str | None, list[str]]:
-    takes_value = {_flag(name) for name in NAMES} | {"--path", "--limit"}
+    takes_value = {_flag(name) for name in NAMES} | {"--path", "--limit", "--since"}
     for at, argument in enumerate(arguments):
         if not argument.startswith("-") and (at == 0 or arguments[at - 1] not in takes_value):
             if argument in COMMANDS:
@@ -73,61 +131,45 @@ def _split_command(arguments: list[str]) -> tuple[str | None, list[str]]:
 
 
 def _parser(command: str | None) -> Parser:
-    parser = Parser(
-        prog=f"memhook {command}" if command else "memhook",
-        usage=None if command else "memhook --dry-run [PATH...]\n       memhook COMMAND [--help]",
-        description=f"{COMMANDS[command].capitalize()}." if command else _overview(),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
-    add = parser.add_argument
-    if command in (None, "trim", "status", "verify"):
-        add("paths", nargs="*", metavar="PATH", help=_PATH)
-    if command == "undo":
-        add("path", nargs="?", metavar="PATH", help=_PATH)
-    if command == "search":
-        add("words", nargs="*", metavar="WORD")
-        add("--verbose", action="store_true", help="show each entry whole")
-        add("--limit", type=int, metavar="N", help="show at most N (default: 10; with --json, all)")
-    if command in ("restore", "forget"):
-        add("ids", nargs="+", metavar="ID", help="as search prints it")
-    if command in ("search", "restore", "forget"):
-        add("--path", help=_PATH)
-    if command in (None, "trim", "install", "uninstall"):
-        add("--dry-run", action="store_true", help="show what would be done, and write nothing")
-    if command in (None, "trim"):
-        add("--force", action="store_true", help="move valued, recent and protected entries too")
-        add("--verbose", action="store_true", help="list every entry")
-    if command == "status":
-        add("--all", action="store_true", help="cover every project")
-    if command in ("install", "uninstall"):
-        scopes = parser.add_mutually_exclusive_group()
-        for scope, whom in (
-            ("project", "for everybody in this project"),
-            ("local", "for you in this project"),
-        ):
-            scopes.add_argument(
-                f"--{scope}", dest="scope", action="store_const", const=scope, help=whom
-            )
-    if command == "install":
-        add("--post-tool-use", action="store_true", help="also trim right after a Write or Edit")
-    add("--json", action="store_true", help="print JSON")
+    parser = Parser(formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False)
+    takes: tuple[str, ...] = _PLANS
     if command is None:
-        add("--version", action="version", version=f"memhook {__version__}")
-    if command not in ("install", "uninstall", "schema"):
-        _add_settings(parser, are_listed=command in (None, "trim", "status"))
-    if command in ("trim", "status"):
-        parser.usage = f"memhook {command} [OPTION...] [PATH...]"
+        parser.prog, parser.description = "memhook", _overview()
+        parser.usage = "memhook --dry-run [PATH...]\n       memhook COMMAND [--help]"
+        parser.add_argument("--version", action="version", version=f"memhook {__version__}")
+    else:
+        meaning, takes = COMMANDS[command].meaning, COMMANDS[command].takes
+        parser.prog, parser.description = (
+            f"memhook {command}",
+            f"{meaning[0].upper()}{meaning[1:]}.",
+        )
+        if "listed settings" in takes:
+            parser.usage = f"memhook {command} [OPTION...] [PATH...]"
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    for name in takes:
+        if name == "scope":
+            _add_scopes(parser)
+        elif name.endswith("settings"):
+            _add_settings(parser, are_listed=name == "listed settings")
+        else:
+            parser.add_argument(name, **_ARGUMENTS[name])
     return parser
 
 
+def _add_scopes(parser: Parser) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    for scope, whom in (("project", "everybody"), ("local", "you")):
+        meaning = f"for {whom} in this project"
+        add(f"--{scope}", dest="scope", action="store_const", const=scope, help=meaning)
+
+
 def _add_settings(parser: Parser, are_listed: bool) -> None:
-    add = parser.add_argument_group(
-        "settings, as in memhook.json" if are_listed else None
-    ).add_argument
+    title = "settings, as in memhook.json" if are_listed else None
+    add = parser.add_argument_group(title).add_argument
     for name, meaning in _SETTINGS.items():
         default = "" if name == "protect" else f" ({str(getattr(Settings, name)).lower()})"
-        flag, text = _flag(name), meaning + default if are_listed else argparse.SUPPRESS
+        flag = _flag(name)
+        text = meaning + default if are_listed else argparse.SUPPRESS
         if name in CHOICES:
             add(flag, choices=CHOICES[name], help=text)
         elif name in SWITCHES:
@@ -149,7 +191,7 @@ def _flag(name: str) -> str:
 
 
 def _overview() -> str:
-    commands = "".join(f"\n  {name:<11}{meaning}" for name, meaning in COMMANDS.items())
+    commands = "".join(f"\n  {name:<11}{command.meaning}" for name, command in COMMANDS.items())
     return (
         "Keeps Claude Code's MEMORY.md small enough to load whole, by moving its least\n"
         "valuable entries to MEMORY-overflow.md. With a payload on stdin, it is the hook.\n\n"

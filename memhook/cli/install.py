@@ -3,158 +3,155 @@
 from __future__ import annotations
 
 import os
-import sys
+import shutil
 from argparse import Namespace
 
 from memhook import messages
 from memhook.actions.trim import Trim
-from memhook.claude import POST_TOOL_USE, STOP
+from memhook.claude import STOP
 from memhook.claude.locate import Locator
 from memhook.claude.project import Project, current_project
 from memhook.cli.output import say, say_json, short_path
-from memhook.cli.targets import for_each
+from memhook.cli.targets import distinct, for_each
 from memhook.errors import Refusal
 from memhook.install.bundle import bundle
+from memhook.install.health import schema_problem, switched_off
+from memhook.install.layout import Layout, check_inside
 from memhook.install.proof import why_it_fails
-from memhook.install.registration import ZIPAPP, hook_groups, registrations
+from memhook.install.registration import hook_groups, registrations
 from memhook.install.settings_file import SettingsFile
+from memhook.naming import counted
+from memhook.overflow.records import Records
 from memhook.policy.plan import FLOORS
-from memhook.store import files
+from memhook.policy.strikes import OK, TRIM, timing
 from memhook.store.memory import Memory
-from memhook.store.swap import replace_patiently
-
-IN_PROJECT = f".claude/hooks/{ZIPAPP}"
 
 
 def install(options: Namespace) -> int:
     project, scope = current_project(), options.scope or "user"
-    settings, program = _settings_file(project, scope), bundle()
-    zipapp = _zipapp_path(project, scope)
-    # A checked-in registration has to work on everybody's machine.
-    is_shared = scope == "project"
-    python = "python3" if is_shared else _real_interpreter()
-    registered = f"${{CLAUDE_PROJECT_DIR}}/{IN_PROJECT}" if is_shared else zipapp
-    after_writes = options.post_tool_use or POST_TOOL_USE in settings.registered_events
-    groups = hook_groups(python, registered, scope, after_writes)
+    settings, layout, program = _settings_file(project, scope), Layout(project, scope), bundle()
+    groups = hook_groups(layout.python, layout.registered, scope)
     data = settings.with_hooks(groups)
-
     events = f"{', '.join(groups)} in {short_path(settings.path)}"
     if options.dry_run:
         notes = [
-            f"Would copy memhook to {short_path(zipapp)}.",
-            f"Would register {events}, to run with {python}.",
+            f"Would copy memhook to {short_path(layout.zipapp)}.",
+            f"Would register {events}, to run with {layout.python}.",
         ]
     else:
-        _copy(program, zipapp)
-        hook = hook_groups(python, zipapp, scope, after_writes)[STOP][0]["hooks"][0]
-        if problem := why_it_fails([hook["command"], *hook["args"]]):
-            raise Refusal(
-                f"the hook does not run with {python}, so it was not registered: {problem}"
-            )
-        notes = [
-            f"Copied memhook to {short_path(zipapp)}.",
-            f"Ran it with {python}: it trimmed a scratch memory.",
-        ]
+        _add_and_prove(layout, program, settings.path)
         if data != settings.data:
             settings.back_up()
             settings.write(data)
-        notes.append(f"Registered {events}.")
+        layout.add_launcher_and_skill()
+        notes = [
+            f"Copied memhook to {short_path(layout.zipapp)}.",
+            f"Ran it with {layout.python}: it trimmed a scratch memory.",
+            f"Registered {events}.",
+        ]
         if os.path.exists(settings.backup):
             notes.append(f"Your settings from before memhook are in {short_path(settings.backup)}.")
-    return _report(options, settings, data != settings.data, notes + _first_trims(project))
+    notes += _extras(layout, "Would add" if options.dry_run else "Added")
+    if problem := switched_off(project, settings.path) or schema_problem(settings.values):
+        notes.append(f"The hooks cannot run yet: {problem}.")
+    return _report(options, settings, data != settings.data, notes + _forecast(project, scope))
 
 
 def uninstall(options: Namespace) -> int:
     project, scope = current_project(), options.scope or "user"
-    settings = _settings_file(project, scope)
+    settings, layout = _settings_file(project, scope), Layout(project, scope)
     where = short_path(settings.path)
-    elsewhere = dict.fromkeys(r.file for r in registrations(project) if r.file != settings.path)
-    remaining = [f"It is still registered in {short_path(file)}." for file in elsewhere]
+    elsewhere = {r.file for r in registrations(project)}.union(layout.other_users(settings.path))
+    others = sorted(elsewhere - {settings.path})
+    remaining = [f"It is still registered in {short_path(file)}." for file in others]
     if not settings.registered_events:
         notes = [f"memhook is not registered in {where}."]
         return _report(options, settings, False, notes + remaining)
-    notes = [f"{'Would remove' if options.dry_run else 'Removed'} memhook's hooks from {where}."]
+    verb = "Would remove" if options.dry_run else "Removed"
+    paths = layout.removable(settings.path)
+    notes = [f"{verb} memhook's hooks from {where}."]
+    notes += [f"{verb} {short_path(path)}." for path in paths]
+    notes.append(
+        "Memories, their overflows and their logs are untouched. So is the dropped text in "
+        f"{short_path(os.path.join(project.config, 'memhook'))}; delete that folder to erase it."
+    )
     if not options.dry_run:
         settings.write(settings.without_hooks())
-        files.remove(settings.backup)
-        if scope == "project":
-            files.remove(_zipapp_path(project, scope))
-    if scope != "project":
-        notes.append("The installed zipapp stays, since other projects may have registered it.")
-    notes.append("Memories and their overflow files are untouched; undo and restore still work.")
+        settings.remove_backup()
+        layout.remove(paths, settings.path)
     return _report(options, settings, True, notes + remaining)
 
 
 def _settings_file(project: Project, scope: str) -> SettingsFile:
-    path = next((file for file, kind in project.settings_files().items() if kind == scope), None)
+    path = next((file for file, kind in project.scopes.items() if kind == scope), None)
     if path is None:
         raise Refusal(f"the settings of {project.folder} are your own; leave out --{scope}")
     if scope != "user":
         for written in (path, os.path.join(os.path.dirname(path), ".memhook")):
-            _check_inside(written, project)
+            check_inside(written, project)
     return SettingsFile(path, in_project=scope != "user")
 
 
-def _zipapp_path(project: Project, scope: str) -> str:
-    if scope == "project":
-        path = os.path.normpath(os.path.join(project.folder, IN_PROJECT))
-        _check_inside(path, project)
-        return path
-    from platformdirs import user_data_dir
-
-    return os.path.join(user_data_dir("memhook", appauthor=False), ZIPAPP)
-
-
-def _check_inside(path: str, project: Project) -> None:
-    if not any(
-        files.is_inside(os.path.realpath(path), top) for top in (project.checkout, project.root)
-    ):
-        raise Refusal(f"{path} leads outside the project and was left untouched")
+def _add_and_prove(layout: Layout, program: bytes, settings_file: str) -> None:
+    layout.add_zipapp(program, settings_file)
+    hook = hook_groups(layout.python, layout.zipapp, layout.scope)[STOP][0]["hooks"][0]
+    if problem := why_it_fails([hook["command"], *hook["args"]]):
+        raise Refusal(
+            f"the hook does not run with {layout.python}, so it was not registered: {problem}"
+        )
 
 
-def _real_interpreter() -> str:
-    """Never a shim, which is slow, nor a virtual environment, which may be deleted."""
-    base: str = getattr(sys, "_base_executable", sys.executable)
-    return os.path.realpath(base) if sys.prefix != sys.base_prefix else base
+def _extras(layout: Layout, verb: str) -> list[str]:
+    notes = []
+    if layout.launcher and layout.may_write_launcher():
+        notes.append(f"{verb} the command {short_path(layout.launcher)}.")
+        folder = os.path.dirname(layout.launcher)
+        if folder not in os.get_exec_path():
+            notes.append(f"To run it as `memhook`, put {short_path(folder)} on your PATH.")
+        elif shutil.which("memhook") not in (None, layout.launcher):
+            notes.append("Another `memhook` comes before it on your PATH.")
+    elif layout.launcher:
+        notes.append(f"Left {short_path(layout.launcher)} alone, since memhook did not write it.")
+    if layout.may_write_skill():
+        notes.append(f"{verb} the /memhook skill in {short_path(layout.skill)}.")
+    else:
+        notes.append(f"Left {short_path(layout.skill)} alone, since memhook did not write it.")
+    return notes
 
 
-def _copy(program: bytes, path: str) -> None:
-    """In one step, because a hook may be starting from the old copy."""
-    os.makedirs(os.path.dirname(path), exist_ok=True)
-    files.remove(staged := f"{path}.new")
-    files.append(staged, program)
-    replace_patiently(staged, path)
-
-
-def _first_trims(project: Project) -> list[str]:
+def _forecast(project: Project, scope: str) -> list[str]:
+    """What the first trim will do, wherever the hooks will run."""
     locator = Locator(project, {})
-    memories = [m for m in locator.main() + locator.agents() if os.path.lexists(m.path)]
-    notes = [note for note in for_each(memories, _first_trim)[0] if note]
-    return notes or ["No memory of this project is over budget, so there is nothing to trim yet."]
+    memories = locator.everywhere() if scope == "user" else locator.main() + locator.agents()
+    present = distinct([memory for memory in memories if os.path.lexists(memory.path)])
+    notes = [note for note in for_each(present, _first_trim)[0] if note]
+    if not present:
+        return ["There is no memory yet, so there is nothing to trim."]
+    return notes or [f"Looked at {counted(len(present), 'memory')}: nothing is over budget."]
 
 
 def _first_trim(memory: Memory) -> str:
-    plan, settings = Trim(memory, memory.read()).plan, memory.settings
-    if not plan.moving:
-        return messages.floor(memory, plan) if plan.state in FLOORS else ""
+    records, settings = Records(memory), memory.settings
+    due = timing(memory.size_of(records.data), settings, strikes=0, is_strike=False)
+    if due.state == OK:
+        return ""
+    trim = Trim(records)
+    where = f"{short_path(memory.folder)}:"
+    if not trim.plan.moving:
+        return f"{where} {messages.floor(trim)}" if trim.plan.state in FLOORS else ""
     if not settings.hooks_may_trim or memory.named_by_clone:
         when = "Hooks only warn about this file."
-    elif plan.before.exceeds(settings.cliff):
-        when = "That first trim comes when Claude Code next starts or finishes a turn."
+    elif due.state == TRIM:
+        when = "That comes when Claude Code next starts or finishes a turn there."
     else:
-        when = f"That first trim comes after {settings.strike_threshold} turns over budget."
-    return f"{messages.proposal(memory, plan)} {when} --dry-run shows the plan."
+        when = f"That comes after {settings.strike_threshold} turns over budget."
+    return f"{where} {messages.proposal(trim)} {when}"
 
 
 def _report(options: Namespace, settings: SettingsFile, is_change: bool, notes: list[str]) -> int:
     if options.json:
-        say_json(
-            {
-                "settings": settings.path,
-                "changed": is_change and not options.dry_run,
-                "notes": notes,
-            }
-        )
+        is_changed = is_change and not options.dry_run
+        say_json({"settings": settings.path, "changed": is_changed, "notes": notes})
     else:
         for note in notes:
             say(note)

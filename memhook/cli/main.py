@@ -13,7 +13,7 @@ from memhook.cli.arguments import parse
 from memhook.cli.output import complain
 from memhook.errors import Refusal
 
-_MODULES = {"uninstall": "install", "restore": "recover", "undo": "recover", "forget": "recover"}
+_MODULES = {"uninstall": "install", "unpin": "pin"}
 
 
 def run(arguments: list[str]) -> int:
@@ -40,7 +40,7 @@ def _dispatch(options: Namespace) -> int:
             raise Refusal(
                 f"{options.paths[0]} is neither a command nor a path (see memhook --help)"
             )
-        if not (options.paths or options.json or options.force or os.isatty(0)):
+        if not (options.paths or options.json or options.force or options.all or os.isatty(0)):
             hook.run(flags=options.flags)
     command = options.command or "trim"
     module = import_module(f"memhook.cli.{_MODULES.get(command, command)}")

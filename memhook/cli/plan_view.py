@@ -10,10 +10,11 @@ from memhook.cli import reports
 from memhook.cli.gauge import gauge
 from memhook.cli.output import BOLD, GREEN, RED, fitted, painted, say, say_line, short_path
 from memhook.document import OVERFLOW
-from memhook.document.cliff import client_view
-from memhook.document.markdown import without_marker
-from memhook.policy.plan import FLOORS, OK, WATCH
-from memhook.policy.ranking import KEEP_FLOOR, Candidate
+from memhook.document.cliff import cut_line_of
+from memhook.naming import counted, lead_of
+from memhook.policy.candidate import KEEP_FLOOR, Candidate
+from memhook.policy.plan import FLOORS
+from memhook.policy.strikes import OK, WATCH
 from memhook.policy.value import LEAST_VALUE_FIRST, PINNED, PROTECTED, VALUED
 
 LISTED = 7
@@ -37,11 +38,13 @@ def show_plan(trim: Trim, state: str, verbose: bool) -> None:
     if state != OK or verbose:
         _show_held(plan.staying, verbose)
     if plan.moving:
-        is_whole = client_view(plan.remainder.data, memory.is_main).cut_line is None
+        is_whole = cut_line_of(plan.remainder.data, memory.is_main) is None
         verdict = painted("loads whole", GREEN) if is_whole else painted("is still cut", RED)
         print(f"\nAfter: {messages.sized(plan.remainder.size, settings.unit)}. It {verdict}.")
     if state in FLOORS:
-        say(messages.floor(memory, plan))
+        say(messages.floor(trim))
+    if plan.moving and (hint := messages.chars_hint(trim)):
+        say(hint)
     if state == WATCH:
         say(f"Hooks wait until it has been over budget for {settings.strike_threshold} turns.")
     for note in reports.notes(trim):
@@ -49,12 +52,12 @@ def show_plan(trim: Trim, state: str, verbose: bool) -> None:
 
 
 def _show_moving(moving: list[Candidate], verbose: bool) -> None:
-    print(f"\nWould move {messages.counted(len(moving), 'entry')} to {OVERFLOW}: {_tally(moving)}")
+    print(f"\nWould move {counted(len(moving), 'entry')} to {OVERFLOW}: {_tally(moving)}")
     if verbose or len(moving) <= LISTED + 1:
         list_entries(moving, verbose)
     else:  # the first to leave, and the last, which is the most valuable of them
         list_entries(moving[: LISTED - 1])
-        print(f"  {'...':>9}  {len(moving) - LISTED:,} more, which --verbose lists")
+        print(f"  {'...':<8}  {len(moving) - LISTED:,} more, which --verbose lists")
         list_entries(moving[-1:])
 
 
@@ -71,7 +74,7 @@ def _show_held(staying: list[Candidate], verbose: bool) -> None:
         if held:
             if held[0].held_by:
                 why = "the newest entries" if name == KEEP_FLOOR else "of the latest date"
-            say_line(f"  {len(held):>9,}  {name.replace('-', ' '):<10} {fitted(why, 56)}".rstrip())
+            say_line(f"  {len(held):>8,}  {name.replace('-', ' '):<10} {fitted(why, 57)}".rstrip())
     if verbose and staying:
         print("\nStaying, from the least valuable to the most")
         list_entries(staying, verbose)
@@ -80,16 +83,16 @@ def _show_held(staying: list[Candidate], verbose: bool) -> None:
 def list_entries(candidates: list[Candidate], verbose: bool = False) -> None:
     for candidate in candidates:
         entry = candidate.entry
+        columns = f"  {entry.id}  {candidate.size.length:>6,} B  {candidate.value:<9} "
+        if not verbose:
+            lead = fitted(lead_of(entry.opening), 28)
+            print(f"{columns}{fitted(candidate.reason, 19)} {lead}".rstrip())
+            continue
         first, last = entry.start + 1, entry.end
-        lines = f"line {first}" if first == last else f"{first}-{last}"
-        opening = without_marker(entry.opening[:200]).replace("**", "")
-        columns = f"  {lines:>9}  {candidate.value:<10} "
-        if verbose:
-            held = f"; held by {candidate.held_by}" if candidate.held_by else ""
-            print(columns + fitted(opening, 56).rstrip())
-            say(f"{entry.id}   {candidate.reason}{held}", 13)
-        else:
-            print(f"{columns}{fitted(candidate.reason, 20)}  {fitted(opening, 34)}".rstrip())
+        lines = f"line {first}" if first == last else f"lines {first}-{last}"
+        held = f"; held by {candidate.held_by}" if candidate.held_by else ""
+        print(columns + fitted(lead_of(entry.opening), 48).rstrip())
+        say(f"{lines}; {candidate.reason}{held}", 12)
 
 
 def _tally(candidates: list[Candidate]) -> str:

@@ -2,27 +2,30 @@
 
 from __future__ import annotations
 
+from memhook import messages
 from memhook.actions.trim import Trim
-from memhook.document.cliff import client_view
+from memhook.document.cliff import cut_line_of
 from memhook.document.size import on_disk
-from memhook.policy.plan import TRIM, WATCH
-from memhook.store import state
+from memhook.errors import Refusal
+from memhook.policy.strikes import TRIM, timing
+from memhook.store import trust
+from memhook.store.state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memhook.contracts import EntryPlan, FileSizes
+    from memhook.contracts import EntryPlan, FilePlan, FileSizes
 
 
 def state_for_hooks(trim: Trim) -> str:
     """The plan's state, or `watch` while hooks are still counting strikes."""
-    settings, plan = trim.memory.settings, trim.plan
-    is_urgent = settings.is_urgent(plan.before)
-    has_strikes = max(state.load(trim.memory).strikes, 1) >= settings.strike_threshold
-    return (
-        WATCH
-        if plan.state == TRIM and not (is_urgent or has_strikes or trim.was_undone)
-        else plan.state
-    )
+    if trim.plan.state != TRIM or trim.records.was_undone():
+        return trim.plan.state
+    before_last_turn = max(State.of(trim.memory).strikes - 1, 0)
+    return timing(trim.plan.before, trim.memory.settings, before_last_turn, is_strike=True).state
+
+
+def plan(trim: Trim, plan_state: str, happenings: list[str]) -> FilePlan:
+    return {**sizes(trim, plan_state), "entries": entries(trim), "notes": happenings + notes(trim)}
 
 
 def sizes(trim: Trim, plan_state: str) -> FileSizes:
@@ -34,7 +37,7 @@ def sizes(trim: Trim, plan_state: str) -> FileSizes:
         "lines": before.lines,
         "bytes_after": after.length,
         "lines_after": after.lines,
-        "cut_line": client_view(trim.plan.page.data, trim.memory.is_main).cut_line,
+        "cut_line": cut_line_of(trim.plan.page.data, trim.memory.is_main),
     }
 
 
@@ -49,6 +52,7 @@ def entries(trim: Trim) -> list[EntryPlan]:
             "rank": rank,
             "move": candidate.entry in trim.plan.remainder.gone,
             "reason": candidate.reason,
+            "bytes": candidate.size.length,
         }
         for rank, candidate in sorted(enumerate(trim.plan.ranking), key=lambda r: r[1].entry.start)
     ]
@@ -56,13 +60,19 @@ def entries(trim: Trim) -> list[EntryPlan]:
 
 def notes(trim: Trim) -> list[str]:
     found = []
-    if trim.was_undone and trim.plan.moving and not trim.is_done:
+    try:
+        trust.check_writable(trim.memory, trim.plan.page, is_hook=False)
+    except Refusal as refusal:
+        found.append(f"{refusal}.")
+    if lost := trim.records.lost_count():
+        found.append(messages.lost(trim.memory, lost))
+    if trim.records.was_undone() and trim.plan.moving and not trim.is_done:
         found.append("You undid the last trim, so hooks only warn until the file changes.")
     if len(trim.plan.page.lines) == 1 and b"\r" in trim.plan.page.data.rstrip():
         found.append(
             "Its lines end in CR alone, so it counts as one line; save it with LF or CRLF."
         )
-    if guessed := trim.plan.calendar.guessed:
+    if guessed := trim.plan.document.calendar.guessed:
         found.append(
             f"Nothing in the file says whether {guessed} has the day or the month first, so the "
             "month was taken as first. That affects only the order; YYYY-MM-DD is never ambiguous."

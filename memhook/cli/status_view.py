@@ -8,10 +8,11 @@ import os
 from memhook import messages
 from memhook.actions.trim import Trim
 from memhook.claude.project import Project
-from memhook.cli import reports
 from memhook.cli.gauge import gauge
 from memhook.cli.output import BOLD, WIDTH, fitted, painted, say, say_line, short_path
-from memhook.policy.plan import TRIM
+from memhook.naming import counted
+from memhook.policy.plan import FLOORS
+from memhook.policy.strikes import TRIM
 from memhook.settings import Settings
 
 TYPE_CHECKING = False
@@ -67,20 +68,23 @@ def _show_row(name: str, trim: Trim, row: FileStatus) -> None:
 
 def _show_details(trim: Trim, row: FileStatus) -> None:
     memory, cut_line, moved = trim.memory, row["cut_line"], row["overflow_entries"]
-    if not (cut_line or moved or trim.plan.moving or memory.named_by_clone):
+    if not (cut_line or moved or trim.plan.moving or row["notes"]):
         return
     print(f"\n{short_path(memory.path)}")
     if cut_line:
         text = next(filter(None, trim.plan.page.texts[cut_line - 1 :]), "")
         print(fitted(f"  Claude Code cuts from line {cut_line:,}: {text}", WIDTH).rstrip())
+        for entry in row["cut_entries"]:
+            print(fitted(f"    {entry['id']}  {entry['lead']}", WIDTH).rstrip())
     if trim.plan.moving:
-        say(f"A trim {messages.would_move(trim.plan)}.", 2)
+        say(f"A trim {messages.would_move(trim)}.", 2)
+    elif cut_line and trim.plan.state in FLOORS:
+        say(messages.floor(trim), 2)
     if moved:
-        say(f"Overflow: {messages.counted(moved, 'entry')}; last trim {row['last_trim']}", 2)
-    for note in reports.notes(trim):
+        last_trim = f"; last trim {row['last_trim']}" if row["last_trim"] else ""
+        say(f"Overflow: {counted(moved, 'entry')}{last_trim}", 2)
+    for note in row["notes"]:
         say(note, 2)
-    if memory.named_by_clone:
-        say(messages.left_alone(memory), 2)
 
 
 def _show_settings(settings: Settings, names: list[str]) -> None:
@@ -102,4 +106,15 @@ def _show_hooks(hooks: list[HookStatus]) -> None:
     for hook in hooks:
         health = f"they cannot run: {hook['problem']}" if hook["problem"] else "they can run"
         say(f"Hooks: registered in {short_path(hook['source'])}, and {health}.")
-        say(", ".join(hook["events"]), 2)
+        if hook["events"]:
+            say(", ".join(hook["events"]), 2)
+        if hook["missing_events"]:
+            say(f"Running install again would add {', '.join(hook['missing_events'])}.", 2)
+        if hook["last_ran"]:
+            say(f"They last ran in this project at {hook['last_ran']}.", 2)
+        else:
+            say(
+                "They have never run in this project. If Claude Code has been used here since, "
+                "it may be passing over them, as it does under --setting-sources.",
+                2,
+            )

@@ -7,14 +7,15 @@ from memhook.actions.trim import Trim
 from memhook.cli import reports
 from memhook.cli.output import say, say_line, short_path
 from memhook.cli.plan_view import list_entries, show_plan
-from memhook.policy.plan import FLOORS, OK
+from memhook.policy.plan import FLOORS
+from memhook.policy.strikes import OK
 
 
 class Outcome:
-    def __init__(self, trim: Trim, state: str, rescued: int = 0) -> None:
+    def __init__(self, trim: Trim, state: str, notes: list[str] | None = None) -> None:
         self.trim = trim
         self.state = state
-        self.notes = [messages.rescued(rescued)] if rescued else []
+        self.notes = notes or []
 
 
 def show_plans(outcomes: list[Outcome], verbose: bool) -> None:
@@ -23,7 +24,8 @@ def show_plans(outcomes: list[Outcome], verbose: bool) -> None:
     for outcome in brief:
         show_trim(outcome, verbose=False)
     for at, outcome in enumerate(o for o in outcomes if o not in brief):
-        print(end="\n" if at or brief else "")
+        if at or brief:
+            print()
         show_plan(outcome.trim, outcome.state, verbose)
     if any(outcome.trim.plan.moving for outcome in outcomes):
         say("Nothing was written. `trim` carries this out, and `undo` reverses it.")
@@ -36,15 +38,14 @@ def show_trim(outcome: Outcome, verbose: bool) -> None:
         say_line(f"{short_path(memory.path)}: within budget ({size})")
     else:
         say_line(f"{short_path(memory.path)}:")
-    sentences = [
-        messages.moved(memory, plan) if plan.moving else None,
-        messages.cut(memory, plan.remainder.data),
-        messages.floor(memory, plan) if plan.state in FLOORS else None,
-        messages.budget(memory) if plan.moving and not outcome.trim.history.has_trims else None,
-        *outcome.notes,
-        *reports.notes(outcome.trim),
-    ]
-    for sentence in filter(None, sentences):
+    sentences = [messages.moved(outcome.trim)] if plan.moving else []
+    if cut := messages.cut(memory, plan.remainder.data):
+        sentences.append(cut)
+    if plan.state in FLOORS:
+        sentences.append(messages.floor(outcome.trim))
+    if plan.moving:
+        sentences += messages.advice(outcome.trim)
+    for sentence in (*sentences, *outcome.notes, *reports.notes(outcome.trim)):
         say(sentence, 2)
     if verbose:
         list_entries(plan.moving, verbose)

@@ -6,8 +6,8 @@ from argparse import Namespace
 
 from memhook.actions.verify import verify_memory
 from memhook.cli.output import GREEN, RED, painted, say, say_json, short_path
-from memhook.cli.targets import for_each, memories_at
-from memhook.messages import counted
+from memhook.cli.targets import for_each, memories_for
+from memhook.naming import counted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ LISTED_WARNINGS = 10
 
 
 def verify(options: Namespace) -> int:
-    results, status = for_each(memories_at(options.paths, options.flags), verify_memory)
+    results, status = for_each(memories_for(options), verify_memory)
     damage = sum(len(result["damage"]) for result in results)
     if options.json:
         say_json({"files": results})

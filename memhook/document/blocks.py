@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import unicodedata
+
 from memhook.document import words
+from memhook.document.dates import opens_with_date
 from memhook.document.markdown import (
     BLANK,
     BULLET,
     FENCE,
     HEADING,
     INSIDE,
+    LINE,
     POINTER,
     ROW,
     RULE,
@@ -21,9 +25,10 @@ from memhook.document.page import Page
 from memhook.document.text import encode
 
 LABEL = "label"
-MEMBERS = {LABEL: (BULLET, STEP, TABLE, ROW, POINTER), TABLE: (ROW,)}
+MEMBERS = {LABEL: (BULLET, STEP, LINE, TABLE, ROW, POINTER), TABLE: (ROW,)}
 MOST_BYTES = 5_000
 MOST_LINES = 75
+FEWEST_ALIKE = 3
 
 
 class Block:
@@ -40,12 +45,16 @@ class Block:
 
 def blocks_of(page: Page) -> list[Block]:
     """The blocks under the title."""
-    parted = [part for block in _raw_blocks(page) for part in _run_in_paragraphs(page, block)]
+    parted = [part for block in _raw_blocks(page) for part in _lines_alike(page, block)]
+    parted = [part for block in parted for part in _run_in_paragraphs(page, block)]
     blocks = _with_introductions(page, parted)
+    _keep_tables_together(blocks)
     for block, following in zip(blocks, blocks[1:]):
-        leads_list = block.kind == TEXT and following.kind in (BULLET, STEP, TABLE)
-        if leads_list and FENCE not in page.kinds[block.start : block.text_end]:
-            block.kind = LABEL if block.text_end == block.end or _introduces(page, block) else TEXT
+        leads_list = block.kind == TEXT and following.kind in (BULLET, STEP, LINE, TABLE)
+        if not leads_list or FENCE in page.kinds[block.start : block.text_end]:
+            continue
+        if block.text_end == block.end or _introduces(page, block):
+            block.kind = LABEL
     return blocks
 
 
@@ -94,6 +103,56 @@ def _wraps(page: Page, at: int) -> bool:
     above = page.texts[at - 1]
     unfinished = above.endswith((",", "—", "-", "+")) or above.count("(") > above.count(")")
     return unfinished and page.kinds[at - 1] == HEADING and page.level(at - 1) == page.level(at)
+
+
+def _lines_alike(page: Page, block: Block) -> list[Block]:
+    """Parts text at the lines that open with a link, a date or a mark, if enough of them do."""
+    count = block.text_end - block.start
+    if block.kind not in (TEXT, BULLET) or count < FEWEST_ALIKE:
+        return [block]
+    by_opening: dict[str, list[int]] = {}
+    for at in range(block.start, block.text_end):
+        if page.kinds[at] == TEXT and (opening := _opening_of(page.texts[at])):
+            by_opening.setdefault(opening, []).append(at)
+    starts = max(by_opening.values(), key=len, default=[])
+    are_most = 2 * len(starts) > count or is_large(page, block.start, block.text_end)
+    if len(starts) < FEWEST_ALIKE or not are_most:
+        return [block]
+    parts = [] if starts[0] == block.start else [Block(block.kind, block.start)]
+    for at in starts:
+        if parts:
+            parts[-1].text_end = parts[-1].end = at
+        parts.append(Block(LINE, at))
+    parts[-1].absorb(block)
+    return parts
+
+
+def _opening_of(line: str) -> str | None:
+    text = line.lstrip("*_")
+    if text.startswith("[[") or (text.startswith("[") and "](" in text):
+        return "link"
+    if opens_with_date(text.lstrip("[(")):
+        return "date"
+    first = text[:1]
+    draws_a_box = "\u2500" <= first <= "\u257f"
+    if first.isascii() or draws_a_box:
+        return None
+    return "mark" if first in "§¶·‣※" or unicodedata.category(first)[0] == "S" else None
+
+
+def _keep_tables_together(blocks: list[Block]) -> None:
+    """Bullets that have strayed between rows count as rows, so that the header stays above all."""
+    strays: list[Block] | None = None
+    for block in blocks:
+        if block.kind == ROW:
+            for stray in strays or []:
+                stray.kind = ROW
+        if block.kind in (ROW, TABLE):
+            strays = []
+        elif block.kind == BULLET and strays is not None:
+            strays.append(block)
+        else:
+            strays = None
 
 
 def _run_in_paragraphs(page: Page, block: Block) -> list[Block]:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
-
 from memhook.document.markdown import BLANK, BULLET, INSIDE, STEP, TEXT, indent_of, line_kinds
-from memhook.document.size import CLIFF, Size
+from memhook.document.size import CLIFF, Size, on_disk
 from memhook.document.text import BOM, utf16_length
+from memhook.startup import pattern
 
 NOTHING_LOADS_ABOVE = 4 * 2**20
+_COMMENT = pattern(r"(?s)<!--.*?-->")
 
 
 class ClientView:
@@ -17,9 +17,16 @@ class ClientView:
         self.cut_line = cut_line  # the first line that is not loaded whole, counting from 1
 
 
+def cut_line_of(data: bytes, is_main: bool) -> int | None:
+    if not on_disk(data).exceeds(CLIFF):  # the client never counts more than is on disk
+        return None
+    return client_view(data, is_main).cut_line
+
+
 def client_view(data: bytes, is_main: bool) -> ClientView:
     lines = _counted_lines(data.removeprefix(BOM).decode("utf-8", "replace"), is_main)
-    length, cut_line = -1, 1 if len(data) > NOTHING_LOADS_ABOVE else None
+    length = -1
+    cut_line = 1 if len(data) > NOTHING_LOADS_ABOVE else None
     for count, (number, line) in enumerate(lines, 1):
         length += utf16_length(line) + 1
         if cut_line is None and (length > CLIFF.length or count > CLIFF.lines):
@@ -75,4 +82,4 @@ def _without_block_comments(lines: list[tuple[int, str]]) -> list[tuple[int, str
 
 def _without_comments(text: str) -> str:
     closed, closer, rest = text.rpartition("-->")
-    return re.sub(r"(?s)<!--.*?-->", "", closed + closer) + rest
+    return _COMMENT.sub("", closed + closer) + rest

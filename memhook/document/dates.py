@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
-import re
-
 from memhook.document import words
 from memhook.document.text import encode
+from memhook.startup import pattern
 
-_YEAR_FIRST = re.compile(r"(20\d\d)(?:([-/._])(\d\d?)\2(\d\d?)|(\d\d)(\d\d)|-(\d\d)(?!-\d))?(?!\d)")
-_YEAR_LAST = r"(?<![\d.])(\d\d?)([-/.])(\d\d?)\2(20\d\d)(?!\d)"
-_EAST_ASIAN = r"(20\d\d) ?[年년] ?(\d\d?) ?[月월](?: ?(\d\d?) ?[日일])?"
-_MONTHS = {
-    spelling: number
-    for number, name in enumerate(words.MONTHS, 1)
-    for spelling in (name, name[:3], "sept" if name == "september" else name)
-}
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from re import Match
+
+_YEAR_FIRST = pattern(r"(20\d\d)(?:([-/._])(\d\d?)\2(\d\d?)|(\d\d)(\d\d)|-(\d\d)(?!-\d))?(?!\d)")
+_YEAR_LAST = pattern(r"(?<![\d.])(\d\d?)([-/.])(\d\d?)\2(20\d\d)(?!\d)")
+_EAST_ASIAN = pattern(r"(20\d\d) ?[年년] ?(\d\d?) ?[月월](?: ?(\d\d?) ?[日일])?")
+_OPENING = pattern(r"20\d\d[-/._年년]\d|\d\d?[-/.]\d\d?[-/.]20\d\d")
+_TOKEN = pattern(r"([A-Za-z0-9]+)([^A-Za-z0-9]*)")
+_MONTHS = {"sept": 9}
+_MONTHS.update({name: number for number, name in enumerate(words.MONTHS, 1)})
+_MONTHS.update({name[:3]: number for number, name in enumerate(words.MONTHS, 1)})
 _MONTH_NAMES = frozenset(_MONTHS)
 _DAYS_IN = (0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_./-"
 _LONGEST_NAME = 200
-_ONLY_WORDS = bytes(code if chr(code).isalnum() and code < 128 else 32 for code in range(256))
+_SIGNS = bytes(code for code in range(256) if not bytes([code]).isalnum())
+_ONLY_WORDS = bytes.maketrans(_SIGNS, b" " * len(_SIGNS))
+_STAMP_REACH = 4  # words: "on 7 April 2026"
 
 
 class Calendar:
@@ -43,6 +48,14 @@ class Calendar:
                     self._known[line] = max(date, self._known[line])
         return self._known[line]
 
+    def happened(self, line: str) -> int:
+        """The same, but without stamps such as "verified 2026-04-07", which date no event."""
+        if not self.latest(line):
+            return 0
+        lowered = line.lower()
+        stamps = [stamp for stamp in words.STAMPS if stamp in lowered]
+        return self.latest(_without_stamps(line, stamps) if stamps else line)
+
     def _numeric(self, line: str) -> list[tuple[int, int, int]]:
         dates, has_lone_year = [], False
         for match in _YEAR_FIRST.finditer(line):
@@ -51,25 +64,27 @@ class Calendar:
                 has_lone_year = True
             elif _stands_alone(line, match):
                 dates.append((int(year), int(month), int(day or joined_day or 0)))
-        return dates + self._around_lone_years(line) if has_lone_year else dates
+        if has_lone_year:
+            dates += self._around_lone_years(line)
+        return dates
 
     def _around_lone_years(self, line: str) -> list[tuple[int, int, int]]:
-        dates = [(int(y), int(m), int(d or 0)) for y, m, d in re.findall(_EAST_ASIAN, line)]
-        for match in re.finditer(_YEAR_LAST, line):
+        dates = [(int(y), int(m), int(d or 0)) for y, m, d in _EAST_ASIAN.findall(line)]
+        for match in _YEAR_LAST.finditer(line):
             if _stands_alone(line, match):
                 first, second = int(match[1]), int(match[3])
                 month, day = (second, first) if self._is_day_first(match) else (first, second)
                 dates.append((int(match[4]), month, day))
         return dates
 
-    def _is_day_first(self, match: re.Match[str]) -> bool:
+    def _is_day_first(self, match: Match[str]) -> bool:
         first, second = int(match[1]), int(match[3])
         if max(first, second) > 12 or first == second:
             return first > 12
         if match[2] == ".":
             return True
         if self._orders is None:
-            found = re.findall(_YEAR_LAST, "\n".join(self._lines))
+            found = _YEAR_LAST.findall("\n".join(self._lines))
             self._orders = {int(a) > 12 for a, _, b, _ in found if max(int(a), int(b)) > 12}
         if len(self._orders) != 1:
             self.guessed = self.guessed or match[0]
@@ -77,18 +92,67 @@ class Calendar:
 
     def _named(self, line: str) -> list[tuple[int, int, int]]:
         """Apr 7 2026, 7th April 2026, Feb 2026 and Apr 2."""
-        tokens = encode(line).translate(_ONLY_WORDS).decode().lower().split()
-        if _MONTH_NAMES.isdisjoint(tokens):
+        if _MONTH_NAMES.isdisjoint(encode(line).translate(_ONLY_WORDS).decode().lower().split()):
             return []
-        dates, tokens = [], ["", *tokens, "", ""]
-        for before, token, after, then in zip(tokens, tokens[1:], tokens[2:], tokens[3:]):
-            if month := _MONTHS.get(token):
-                day = _day(after) or _day(before)
-                year = _year(then if _day(after) else after)
-                if day and not year:
-                    year = self.today // 10_000 - (month * 100 + day > self.today % 10_000)
-                dates += [(year, month, day)] if year else []
+        padding = [("", "")] * 2
+        tokens = [*padding, *_TOKEN.findall(line), *padding]
+        dates = []
+        for at, (token, _) in enumerate(tokens):
+            month = _MONTHS.get(token.lower())
+            if month is None:
+                continue
+            day_after = _day(tokens[at + 1][0].lower())
+            day = day_after or _day(tokens[at - 1][0].lower())
+            last = at + 1 if day_after else at
+            year = _year(tokens[last + 1][0])
+            if day and not year and not _is_plain_prose(tokens, at, last):
+                year = self.today // 10_000 - (month * 100 + day > self.today % 10_000)
+            if year:
+                dates.append((year, month, day))
         return dates
+
+
+def opens_with_date(line: str) -> bool:
+    if _OPENING.match(line):
+        return True
+    if not line[:1].isalnum():
+        return False
+    opening = [token.lower() for token, _ in _TOKEN.findall(line[:20])[:2]]
+    return any(word in _MONTHS for word in opening) and any(map(_day, opening))
+
+
+def _is_plain_prose(tokens: list[tuple[str, str]], at: int, last: int) -> bool:
+    """True for "4 may run" and "ask Jan 2 days before", whose words go on as a sentence."""
+    month, following = tokens[at][0], tokens[last + 1][0].lower()
+    if tokens[last][1] != " " or not following.isalpha():
+        return False
+    before, gap = tokens[last - 2]
+    if before.lower() in words.BEFORE_DATES:
+        return False
+    if month.lower() in words.MONTHS_THAT_ARE_VERBS and not month.istitle():
+        return True
+    if last == at:
+        return False
+    counts_things = following.endswith("s") and len(following) > 3 and gap == " "
+    return following.removesuffix("s") in words.UNITS or (counts_things and before.isalpha())
+
+
+def _without_stamps(line: str, stamps: list[str]) -> str:
+    kept: list[str] = []
+    reach = 0
+    for word in line.split():
+        bare = word.lower().strip("*_()[]:;,.")
+        is_of_date = bare[:1].isdigit() or bare in _MONTHS or bare in words.BEFORE_DATES
+        if reach and is_of_date:
+            reach = 0 if word.endswith((")", ";", ":")) else reach - 1
+            continue
+        kept.append(word)
+        ending = " ".join(kept[-2:]).lower().rstrip("*_:")
+        is_stamp = any(
+            ending.endswith(stamp) and not ending[: -len(stamp)][-1:].isalpha() for stamp in stamps
+        )
+        reach = _STAMP_REACH if is_stamp else 0
+    return " ".join(kept)
 
 
 def _day(token: str) -> int:
@@ -100,7 +164,7 @@ def _year(token: str) -> int:
     return int(token) if len(token) == 4 and token.isdecimal() and token[:2] == "20" else 0
 
 
-def _stands_alone(line: str, match: re.Match[str]) -> bool:
+def _stands_alone(line: str, match: Match[str]) -> bool:
     """False for part of an identifier, such as a model's name. A link's target may hold a date."""
     start, end = match.span()
     before = line[max(0, start - _LONGEST_NAME) : start].lower()

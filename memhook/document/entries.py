@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from memhook.document import words
 from memhook.document.blocks import LABEL, MOST_LINES, Block, blocks_of, is_large
 from memhook.document.dates import Calendar
 from memhook.document.links import has_link, linked_files
@@ -9,10 +10,17 @@ from memhook.document.markdown import HEADING, POINTER, RULE, TEXT, without_mark
 from memhook.document.page import Page
 from memhook.document.sections import Section, section_tree
 from memhook.document.text import ID_DIGITS, fingerprint
+from memhook.startup import pattern
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Container
 
 MOST_LINES_WITH_SUBHEADINGS = 40
 FEWEST_INDEX_ITEMS = 3
 SECTION_NAME_CHARACTERS = 80
+MOST_FACTS = 12
+_KEY = pattern(r"[*_`]*([^\W\d][\w./-]*(?: [\w./-]+){0,3})[*_`]*(?::[*_]*\s|：)")
 
 
 class Part:
@@ -28,14 +36,21 @@ class Part:
         """The headings, labels and table headers above it, outermost first."""
         if self.parent is None:
             return []
-        return self.parent.frames() + ([self.parent] if self.parent.texts else [])
+        above = self.parent.frames()
+        return [*above, self.parent] if self.parent.texts else above
+
+    def nearest_heading(self) -> str:
+        headings = [frame.texts[0] for frame in self.frames() if frame.is_heading]
+        return headings[-1] if headings else ""
 
 
 class Frame(Part):
     """The head of a split section. It leaves with the last entry under it."""
 
     def __init__(self, page: Page, block: Block | None, parent: Frame | None) -> None:
-        super().__init__(page, block.start if block else 0, block.end if block else 0, parent)
+        start, end = (block.start, block.end) if block else (0, 0)
+        super().__init__(page, start, end, parent)
+        self.is_heading = block is not None and block.kind == HEADING
         self.names_section = block is not None and block.kind in (HEADING, LABEL)
         self.children = 0
         self.rule: Frame | None = None
@@ -54,8 +69,12 @@ class Entry(Part):
         self.subheadings = headings[1:]
         self.first_line = next((page.texts[b.start] for b in blocks if b.kind != HEADING), "")
         self.links = linked_files("\n".join(self.texts))
-        self.full_id = fingerprint([*(frame.key for frame in self.frames()[-1:]), *self.texts])
+        self.full_id = self.id_with(self.texts)
         self.id = self.full_id[:ID_DIGITS]
+
+    def id_with(self, texts: list[str]) -> str:
+        """The full id that an entry of these words has in this place."""
+        return fingerprint([*(frame.key for frame in self.frames()[-1:]), *texts])
 
     @property
     def opening(self) -> str:
@@ -68,16 +87,41 @@ class Entry(Part):
         return without_marker(names[-1][:SECTION_NAME_CHARACTERS]) if names else ""
 
 
+class Span:
+    """Lines `start` to `end` of a file, which leave it. Without a part, an old pointer."""
+
+    def __init__(self, part: Part | None, start: int, end: int) -> None:
+        self.part = part
+        self.start = start
+        self.end = end
+
+    @classmethod
+    def of(cls, part: Part) -> Span:
+        return cls(part, part.start, part.end)
+
+
 class Document:
     """Any line that no entry and no `Frame` covers belongs to the top of the file, and stays."""
 
-    def __init__(self, data: bytes, today: int, was_trimmed: bool) -> None:
-        self.page = Page(data, was_trimmed)
-        self.calendar = Calendar(today, self.page.texts)
+    def __init__(self, page: Page, today: int, split_at: Container[int] = ()) -> None:
+        """A section that opens on one of the lines `split_at` is split, whatever its size."""
+        self.page = page
+        self.calendar = Calendar(today, page.texts)
         self.entries: list[Entry] = []
-        root = section_tree(self.page, self._without_title_prose(blocks_of(self.page)))
-        for child in root.children:
+        self._split_at = split_at
+        blocks = blocks_of(page)
+        body = self._without_title_prose(blocks)
+        self._title_prose = blocks[: len(blocks) - len(body)]
+        for child in section_tree(page, body).children:
             self._add(child, None)
+
+    def top(self) -> list[Entry]:
+        """The title and the prose under it. A trim never moves them, but the model may."""
+        blocks = [block for block in self._title_prose if block.kind != POINTER]
+        if self.page.under_title:
+            blocks.insert(0, Block(TEXT, 0))
+            blocks[0].text_end = blocks[0].end = self.page.under_title
+        return [entry for b in blocks if (entry := Entry(self.page, [b], None)).texts]
 
     def _without_title_prose(self, blocks: list[Block]) -> list[Block]:
         page = self.page
@@ -99,7 +143,7 @@ class Document:
                 return 0
             self.entries.append(Entry(self.page, [node], parent))
             return 1
-        if node.children and (node.is_list or self._splits(node)):
+        if node.children and self._splits(node):
             frame = Frame(self.page, node.head, parent)
             frame.rule = Frame(self.page, node.rule, frame) if node.rule else None
             frame.children = sum([self._add(child, frame) for child in node.children])
@@ -114,14 +158,34 @@ class Document:
         blocks, items = section.blocks(), section.items()
         kinds = {block.kind for block in blocks if block is not section.head}
         most_lines = MOST_LINES_WITH_SUBHEADINGS if HEADING in kinds else MOST_LINES
-        return (
-            POINTER in kinds
-            or is_large(self.page, blocks[0].start, blocks[-1].text_end, most_lines)
-            or self._is_index([i if isinstance(i, Block) else i.blocks()[0] for i in items])
-            or any(self._splits(item) for item in items if isinstance(item, Section))
-        )
+        if POINTER in kinds or blocks[0].start in self._split_at:
+            return True
+        if is_large(self.page, blocks[0].start, blocks[-1].text_end, most_lines):
+            return True
+        openings = [_first_block(item) for item in items]
+        if self._is_fact_sheet(openings):
+            return False
+        if section.is_list or self._is_index(openings):
+            return True
+        return any(self._splits(item) for item in items if isinstance(item, Section))
+
+    def _is_fact_sheet(self, items: list[Block]) -> bool:
+        """A few `key: value` lines, which mean nothing apart."""
+        if not FEWEST_INDEX_ITEMS <= len(items) <= MOST_FACTS:
+            return False
+        keys = set()
+        for item in items:
+            key = _KEY.match(without_marker(self.page.texts[item.start]))
+            if key and item.kind != HEADING and not self.calendar.latest(key[1]):
+                keys.add(key[1].lower())
+        keys.difference_update(words.OPEN, words.FINISHED)
+        return 5 * len(keys) >= 4 * len(items)
 
     def _is_index(self, items: list[Block]) -> bool:
         lines = [self.page.texts[item.start] for item in items]
         marked = sum(1 for line in lines if has_link(line) or self.calendar.latest(line))
         return marked >= FEWEST_INDEX_ITEMS and 2 * marked > len(lines)
+
+
+def _first_block(item: Section | Block) -> Block:
+    return item if isinstance(item, Block) else item.blocks()[0]

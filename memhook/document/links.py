@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-import re
+from memhook.startup import pattern
 
-_LINK = re.compile(r"\]\(<?([^()<>\n]+)|\[\[([^\s\[\]][^\[\]\n]*)\]\]")
+_LINK = pattern(r"\]\(<?([^()<>\n]+)|\[\[([^\s\[\]][^\[\]\n]*)\]\]")
+_FIELD = pattern(r"(?m)^[ \t]*(\w+):(.*)")
 
 
 class Topic:
     """The opening of a topic file. Its keys may stand at the top level or under `metadata:`."""
 
     def __init__(self, text: str) -> None:
-        self._front_matter, closed, self.body = text.partition("\n---")
+        front_matter, closed, self.body = text.partition("\n---")
         if not (closed and text.startswith("---")):
-            self._front_matter, self.body = "", text
+            front_matter, self.body = "", text
+        self._fields = {key.lower(): value for key, value in reversed(_FIELD.findall(front_matter))}
 
     def value(self, key: str) -> str:
-        """In lower case, and empty if the front matter lacks the key."""
-        before, found, after = self._front_matter.lower().partition(f"{key}:")
-        while found and before.rpartition("\n")[2].strip():
-            before, found, after = f"#{after}".partition(f"{key}:")
-        return after.partition("\n")[0].strip(" \"'\r")
+        """Empty if the front matter lacks the key."""
+        value: str = self._fields.get(key, "")
+        return value.strip(" \"'\r")
 
 
 def has_link(line: str) -> bool:

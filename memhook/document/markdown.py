@@ -11,6 +11,7 @@ TABLE = "table"  # a table's header row
 ROW = "row"
 FENCE = "fence"  # the line that opens one
 TEXT = "text"
+LINE = "line"  # one of a run of lines that open alike, without bullets
 POINTER = "pointer"
 INSIDE = "inside"  # belongs to the line above and is never structure
 
@@ -29,7 +30,8 @@ def line_kinds(lines: list[str]) -> list[str]:
         closer = _closer_for(text, kind)
         end = _closing_line(lines, at, closer, unclosed) if closer else None
         if end is not None:
-            kind = FENCE if kind == TEXT and closer != "-->" else kind
+            if kind == TEXT and closer != "-->":
+                kind = FENCE
         elif kind == TEXT:
             kind, end = _kind_in_context(lines, at, kinds)
         kinds.append(kind)
@@ -120,7 +122,7 @@ def _kind_in_context(lines: list[str], at: int, kinds: list[str]) -> tuple[str, 
         if "|" in below and "-" in below and not below.strip("|-: "):
             return TABLE, at + 1
         in_table = above == ROW or kinds[-2:] == [TABLE, INSIDE]
-        if in_table or (above in (BLANK, HEADING) and line[0] == line[-1] == "|"):
+        if in_table or (above in (BLANK, HEADING, BULLET) and line[0] == line[-1] == "|"):
             return ROW, None
     if above == BLANK and len(below) >= 3 and not indent_of(line):
         # Notes are often parted by a bare `---`, so only a short phrase counts as underlined.

@@ -3,46 +3,99 @@
 from __future__ import annotations
 
 from memhook.document import markdown, pointer
-from memhook.document.markdown import BLANK, BULLET, HEADING, INSIDE, POINTER, TEXT
+from memhook.document.markdown import BLANK, BULLET, HEADING, INSIDE, POINTER, STEP, TEXT
 from memhook.document.text import BOM, join_lines, newline_of, plain_lines, split_lines
 
 
 class Page:
-    def __init__(self, data: bytes, was_trimmed: bool = True) -> None:
+    def __init__(self, data: bytes, has_top: bool = True) -> None:
+        """Text that is not a whole MEMORY.md has no top: no front matter, title or pointer."""
         self.data = data
-        self.bom = BOM if data.startswith(BOM) else b""
+        self.bom = BOM if has_top and data.startswith(BOM) else b""
         self.newline = newline_of(data)
         self.lines = split_lines(data[len(self.bom) :])
         self.texts = plain_lines(data[len(self.bom) :])
-        front_matter = front_matter_length(self.texts)
+        front_matter = front_matter_length(self.texts) if has_top else 0
         self.kinds = [INSIDE] * front_matter + markdown.line_kinds(self.texts[front_matter:])
-        self.pointer = self._find_pointer(was_trimmed)
-        if self.pointer is not None:
-            self.kinds[self.pointer] = POINTER
-        self.under_title = self._find_title_end(front_matter)
+        self.pointers: list[range] = []  # a merge can leave several
+        self.under_title = 0
+        if has_top:
+            self._find_pointers()
+            self.under_title = self._find_title_end(front_matter)
 
     def join(self, lines: list[bytes]) -> bytes:
         return self.bom + join_lines(lines, self.newline)
 
-    def with_pointer(self, text: str | None) -> bytes:
-        """The file with `text` as its pointer line, or with none."""
-        lines = self.lines.copy()
-        at = self.under_title if self.pointer is None else self.pointer
-        lines[at : at + (self.pointer is not None)] = [text.encode() + self.newline] if text else []
-        return self.join(lines)
+    def pointer_texts(self) -> list[list[str]]:
+        return [self.texts[span.start : span.stop] for span in self.pointers]
 
-    def _find_pointer(self, was_trimmed: bool) -> int | None:
-        """memhook's own line, or else what the model has made of it."""
-        reworded, has_begun = None, False
-        for at, (text, kind) in enumerate(zip(self.texts, self.kinds)):
-            if kind == TEXT and pointer.is_own(text):
-                return at
-            if kind in (TEXT, BULLET) and pointer.is_rewording(text, near_top=not has_begun):
-                goes_on = "".join(self.texts[at + 1 : at + 2])[:1].isspace()
-                if reworded is None and not goes_on and self.kinds[at + 1 : at + 2] != [INSIDE]:
-                    reworded = at
-            has_begun = has_begun or kind == BULLET or text.startswith("##")
-        return reworded if was_trimmed else None
+    def pointer_place(self) -> int:
+        """Under the title, or where the old one stands if only blank lines part the two."""
+        if self.pointers and not any(self.texts[self.under_title : self.pointers[0].start]):
+            return self.pointers[0].start
+        return self.under_title
+
+    def with_pointer(self, text: str | None, has_gap: bool = False) -> bytes:
+        """The file with `text` as its only pointer. With none, the gap that it needed goes too."""
+        old = {at for span in self.pointers for at in span}
+        place = self.pointers[0].start if self.pointers else self.under_title
+        below = [at for at in range(place, len(self.lines)) if at not in old]
+        lines = self.lines[:place]
+        if text:
+            lines.append(text.encode() + self.newline)
+            if below and self.would_join_pointer(below[0]):
+                lines.append(self.newline)
+        elif has_gap and below and self.kinds[below[0]] == BLANK:
+            del below[0]
+        return self.join(lines + [self.lines[at] for at in below])
+
+    def would_join_pointer(self, at: int) -> bool:
+        """Whether Markdown would render line `at` as part of a quote right above it."""
+        if self.kinds[at] == HEADING:
+            return not self.texts[at].lstrip().startswith("#")
+        if self.kinds[at] == STEP:
+            return not self.texts[at].startswith(("1.", "1)"))
+        if self.kinds[at] == BULLET:
+            return not self.texts[at].startswith(("- ", "* ", "+ "))
+        return self.kinds[at] != BLANK
+
+    def conflict_line(self) -> int | None:
+        """Where a merge conflict opens, counting from 1. One that a fence quotes is no conflict."""
+        if b"<<<<<<<" not in self.data:
+            return None
+        opening = middle = None
+        for at, text in enumerate(self.texts):
+            if is_marker(text, "<"):
+                opening, middle = at, None
+            elif opening is not None and is_marker(text, "="):
+                middle = at
+            elif opening is not None and middle is not None and is_marker(text, ">"):
+                is_front_matter = opening < front_matter_length(self.texts)
+                if is_front_matter or set(self.kinds[opening : at + 1]) != {INSIDE}:
+                    return opening + 1
+                opening = None
+        return None
+
+    def levels(self) -> list[int]:
+        levels = [0] * len(self.kinds)
+        for at, kind in enumerate(self.kinds):
+            if kind == HEADING:
+                levels[at] = self.level(at)
+        return levels
+
+    def level(self, at: int) -> int:
+        """The level of the heading on line `at`."""
+        if self.kinds[at + 1 : at + 2] == [INSIDE]:
+            return 1 if self.texts[at + 1].startswith("=") else 2
+        return markdown.heading_level(self.texts[at])
+
+    def _find_pointers(self) -> None:
+        if b"memhook moved " not in self.data:
+            return
+        for at, kind in enumerate(self.kinds):
+            if kind in (TEXT, BULLET) and (end := pointer.end_of(self.texts, at)):
+                self.pointers.append(range(at, end))
+                self.kinds[at:end] = [POINTER] * (end - at)
 
     def _find_title_end(self, start: int) -> int:
         for at in range(start, len(self.texts)):
@@ -53,14 +106,10 @@ class Page:
                 break
         return start
 
-    def levels(self) -> list[int]:
-        return [self.level(at) if kind == HEADING else 0 for at, kind in enumerate(self.kinds)]
 
-    def level(self, at: int) -> int:
-        """The level of the heading on line `at`."""
-        if self.kinds[at + 1 : at + 2] == [INSIDE]:
-            return 1 if self.texts[at + 1].startswith("=") else 2
-        return markdown.heading_level(self.texts[at])
+def is_marker(text: str, sign: str) -> bool:
+    """Whether a line is one of git's conflict markers."""
+    return text == sign * 7 or (sign != "=" and text.startswith(sign * 7 + " "))
 
 
 def front_matter_length(texts: list[str]) -> int:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import unicodedata
-from functools import cache
 
 from memhook.document import words
 
@@ -13,6 +12,7 @@ if TYPE_CHECKING:
 
 UNSPACED_SCRIPTS = "\u2e80"  # Chinese, Japanese and Korean start here
 _ASCII = bytes(range(128))
+_PLAIN: dict[str, str] = {}
 
 
 def fold(text: str) -> str:
@@ -20,12 +20,13 @@ def fold(text: str) -> str:
     if not text.isascii():  # first, because the steps below are quickest on what is left
         others = text.encode("utf-8", "replace").translate(None, _ASCII).decode()
         for character in set(others):
-            if (plain := _plain(character)) != character:
-                text = text.replace(character, plain)
+            if character not in _PLAIN:
+                _PLAIN[character] = _plain(character)
+            if _PLAIN[character] != character:
+                text = text.replace(character, _PLAIN[character])
     return " ".join(text.casefold().replace("-", " ").replace("_", " ").split())
 
 
-@cache
 def _plain(character: str) -> str:
     if unicodedata.category(character) == "Pd":
         return " "

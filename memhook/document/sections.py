@@ -22,7 +22,7 @@ class Section:
     def blocks(self) -> list[Block]:
         found = [self.head] if self.head else []
         for child in self.children:
-            found += child.blocks() if isinstance(child, Section) else [child]
+            found += [child] if isinstance(child, Block) else child.blocks()
         return [*found, self.rule] if self.rule else found
 
     def items(self) -> list[Section | Block]:

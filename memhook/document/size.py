@@ -6,6 +6,9 @@ class Size:
         self.length = length  # bytes, or the client's characters with `unit: "chars"`
         self.lines = lines
 
+    def __add__(self, other: "Size") -> "Size":
+        return Size(self.length + other.length, self.lines + other.lines)
+
     def __sub__(self, other: "Size") -> "Size":
         return Size(self.length - other.length, self.lines - other.lines)
 
@@ -20,14 +23,6 @@ class Size:
 def on_disk(data: bytes) -> Size:
     unterminated = data[-1:] not in (b"", b"\n")
     return Size(len(data), data.count(b"\n") + unterminated)
-
-
-def measure(data: bytes, unit: str, is_main: bool) -> Size:
-    if unit == "bytes":
-        return on_disk(data)
-    from memhook.document.cliff import client_view
-
-    return client_view(data, is_main).size
 
 
 CLIFF = Size(25_000, 200)

@@ -65,6 +65,13 @@ def spelled(date: int) -> str:
 
 def printable(text: str) -> str:
     """One line that can neither move a terminal's cursor nor fail to encode."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
+    return text if text.isprintable() else "".join(map(_shown, text))
+
+
+def _shown(character: str) -> str:
+    # A path in a command to paste may hold any kind of space, or the joiner inside an emoji.
+    if character.isprintable() or character in "\u200c\u200d":
+        return character
+    if unicodedata.category(character) == "Zs":
+        return character
+    return " " if character.isspace() else ascii(character)[1:-1]

@@ -7,6 +7,17 @@ PROTECT = (
     "gotcha #", "anti-pattern", "recurring", "lost-update", "race",
     "bai hoc", "lesson", "guard", "root-cause", "silent-fail",
 )
+PROTECTS_NO_EVENT = "guard"  # most dated or finished work mentions one in passing
+LESSONS = (
+    "урок", "подводные камни", "подводных камн", "грабли", "ловушк",
+    "教训", "教訓", "陷阱", "踩坑", "避坑", "坑点", "坑點", "落とし穴", "ハマりどころ", "学び",
+    "교훈", "함정", "배운 점", "배운 것",
+    "lección", "trampa", "escollo", "aprendizajes", "errores comunes",
+    "lição", "lições", "armadilha", "pegadinha", "aprendizados",
+    "leçon", "piège", "écueil", "enseignements",
+    "lektion", "lektionen", "lehren", "fallstrick", "fallstricke", "stolperfalle", "stolperfallen",
+    "stolpersteine", "erkenntnisse",
+)
 SPINE_HEADINGS = ("role", "baseline", "checklist", "essentials")
 
 RULES = (
@@ -23,13 +34,32 @@ RULE_HEADINGS = (
 )
 OPENING_MARKS = ("important", "read first")
 VALUED_TOPIC_TYPES = ("feedback", "user")
-SUB_INDEX_NAMES = ("archive", "archives", "index")
+ARCHIVE_NAMES = ("archive", "archives")
+SUB_INDEX_NAMES = (*ARCHIVE_NAMES, "index")
+
+# States count as labels ("Open: …", "(done)") or in capitals. Open phrases count anywhere.
+OPEN = ("open", "todo", "to do", "blocked", "pending", "wip", "in progress", "fixme", "unresolved")
+OPEN_PHRASES = ("todo", "blocked on", "waiting on", "still open", "not yet merged", "not merged")
+FINISHED = (
+    "merged", "done", "closed", "shipped", "fixed", "resolved", "completed", "complete",
+    "finished", "released",
+)
+OPEN_HEADINGS = (
+    "next step", "next up", "up next", "current state", "current status", "current work",
+    "current focus", "open question", "open issue", "open item", "open task", "open work",
+    "open thread", "todo", "to do", "in progress", "blocker", "active work",
+)
+DECISION_HEADINGS = (
+    "decision", "adr", "entscheidung", "entscheidungen", "decisões", "решени", "결정", "决策",
+    "決策", "決定",
+)
 
 LOG_HEADINGS = (
     "log", "changelog", "worklog", "journal", "diary", "history", "sprint", "sessions",
     "session notes", "recent work", "done", "completed", "complete", "resolved", "fixed",
     "shipped", "erledigt", "concluído", "nhật ký", "журнал", "완료", "完成", "完了", "日志",
 )
+KINDS_OF_LOG = ("change", "work", "session", "dev", "progress", "activity", "task", "daily")
 NOT_LOG_HEADINGS = (
     "not done", "not yet", "not fixed", "not resolved", "not complete", "definition of done",
     "미완료", "未完成", "未完了",
@@ -38,14 +68,25 @@ SUPERSEDED = "superseded"
 AFTER_SUPERSEDED = ("by", "on", "in", "as", "see")
 
 ENDINGS = ("", "s", "es", "d", "ed", "ing", "ure", "ures")
+STEM_ENDINGS = (
+    ("ies", "y"), ("ing", ""), ("ed", ""), ("es", ""), ("ss", "ss"), ("s", ""), ("e", ""),
+)
 PLAIN_LETTERS = {"đ": "d", "ł": "l", "ø": "o", "ı": "i", "’": "'", "\ufe0f": ""}
 
 MONTHS = (
     "january", "february", "march", "april", "may", "june", "july",
     "august", "september", "october", "november", "december",
 )
+MONTHS_THAT_ARE_VERBS = ("may", "march", "mar")
+BEFORE_DATES = ("on", "in", "since", "from", "until", "of", "the", "dated")
+UNITS = ("second", "minute", "hour", "day", "week", "month", "year", "time", "more")
+STAMPS = (
+    "verified", "confirmed", "checked", "validated", "updated", "as of", "as at", "since",
+    "effective", "until", "valid from", "last seen", "last tested", "last reviewed", "measured",
+    "seit", "stand", "desde", "depuis", "проверено",
+)
 
-# Too common to name a topic, or to show that a prompt is about an entry.
+# Too common to show that a prompt is about an entry.
 COMMON = (
     "a about above after again all also am an and any are as at be because been before being "
     "below between both but by can cannot could did didn do does doesn doing don done down each "

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import sys
 
-from memhook.hook.look import has_work
-from memhook.hook.stdin import Stdin
-from memhook.startup import leave_at_once
+from memhook.hook.look import Look
+from memhook.hook.payload import Stdin
+from memhook.startup import dump_json, leave_at_once
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,26 +25,34 @@ def main() -> NoReturn:
 def run(
     event: str | None = None, scope: str | None = None, flags: dict[str, object] | None = None
 ) -> NoReturn:
-    reply: Reply = {}
     try:
-        stdin = Stdin()
-        if has_work(stdin.first_look(), event, flags or {}):
-            from memhook.hook.events import respond
-
-            reply = respond(stdin, scope, flags or {})
+        reply = _reply(event, scope, flags or {})
     except Exception as error:  # noqa: BLE001 - the boundary
         from memhook.failures import explain
 
         reply = {"systemMessage": f"memhook: {explain(error)}"}
     if reply:
-        _send(reply)
+        _send(dump_json(reply) + b"\n")
     leave_at_once()
 
 
-def _send(reply: Reply) -> None:
-    import json
+def _reply(event: str | None, scope: str | None, flags: dict[str, object]) -> Reply:
+    stdin = Stdin()
+    look = Look.at(stdin.glance(event) or stdin.payload(), flags)
+    due = look.due(scope) if look else []
+    if not (look and due):
+        return {}
+    payload = stdin.payload()
+    if payload is None or payload.event != look.payload.event:
+        return {}
+    from memhook.hook.respond import respond
 
-    data = json.dumps(reply).encode() + b"\n"
+    look.payload = payload
+    program = sys.argv[1] if scope else sys.argv[0]
+    return respond(look, due, copy=f"{program} {scope}")
+
+
+def _send(data: bytes) -> None:
     try:
         while data:
             data = data[os.write(1, data) :]

@@ -4,85 +4,101 @@ from __future__ import annotations
 
 import os
 
-from memhook.claude import (
-    EVENTS,
-    POST_TOOL_USE,
-    PROMPT,
-    SESSION_START,
-    STOP,
-    SUBAGENT_START,
-    SUBAGENT_STOP,
-)
+from memhook.claude import PROMPT, SESSION_START, STOP
 from memhook.claude.locate import Locator
-from memhook.claude.project import current_project, working_folder
+from memhook.claude.project import current_project, plain_name, working_folder
 from memhook.document.size import CLIFF, on_disk
 from memhook.errors import Refusal
-from memhook.store import files, state
-from memhook.store.memory import NAME, Memory
+from memhook.hook.events import EVENTS, EVERY, WRITTEN
+from memhook.hook.payload import Payload
+from memhook.policy.strikes import TRIM, timing
+from memhook.store import private
+from memhook.store.heartbeat import Heartbeat
+from memhook.store.memory import Memory
+from memhook.store.state import Stamp, State
 
 
-def has_work(payload: bytearray, event: str | None, flags: dict[str, object]) -> bool:
-    """May say yes wrongly, which only costs time, and never says no wrongly."""
-    events = [event] if event else [name for name in EVENTS if f'"{name}"'.encode() in payload]
-    if not (events and os.environ.get("CLAUDE_PROJECT_DIR")):
-        return bool(payload)
-    locator = Locator(current_project(), flags)
-    return any(_has_work(locator, name, payload) for name in events)
+class Look:
+    def __init__(self, payload: Payload, flags: dict[str, object]) -> None:
+        self.payload = payload
+        self.event = EVENTS[payload.event]
+        self.locator = Locator(current_project(payload.cwd), flags)
+        self.project = self.locator.project
+        self.is_first = True  # of the registered copies, to get this event
+
+    @classmethod
+    def at(cls, payload: Payload | None, flags: dict[str, object]) -> Look | None:
+        return cls(payload, flags) if payload and payload.event in EVENTS else None
+
+    def memories(self) -> list[Memory]:
+        """Those that the event is about."""
+        payload = self.payload
+        if payload.event == PROMPT and not payload.agent:
+            return self.locator.main()
+        memories = self.locator.main() + self.locator.agents(working_folder())
+        if self.event.about == EVERY:
+            return memories
+        if self.event.about == WRITTEN:
+            written = os.path.realpath(payload.written)
+            return [memory for memory in memories if memory.target == written][:1]
+        return [memory for memory in memories if self.is_own(memory)]
+
+    def is_own(self, memory: Memory) -> bool:
+        """With `claude --agent`, a conversation loads that agent's memory beside the main one."""
+        if memory.is_main:
+            return self.payload.event in (SESSION_START, STOP, PROMPT)
+        return memory.agent == plain_name(self.payload.agent)
+
+    def is_strike(self, memory: Memory) -> bool:
+        return self.is_first and self.event.ends_turn and self.is_own(memory)
+
+    def due(self, scope: str | None) -> list[Memory]:
+        """May hold one wrongly, which only costs time, and never leaves one out wrongly."""
+        memories = self.memories()
+        if self.event.about == EVERY:
+            agents = [memory.path for memory in memories if memory.agent]
+            vanished = Heartbeat(self.project.config, self.project.root, scope or "").beat(agents)
+            memories += map(self.locator.at, vanished)
+        return [memory for memory in memories if self._is_due(memory)]
+
+    def _is_due(self, memory: Memory) -> bool:
+        try:
+            data = memory.peek()
+            if self.event.starts and on_disk(data or b"").exceeds(CLIFF):
+                return True
+            if self.event.tends:
+                return self._needs_tending(memory, data)
+            return data is not None and _may_recall(memory, data)
+        except (Refusal, OSError):
+            return True  # so that it gets reported
+
+    def _needs_tending(self, memory: Memory, data: bytes | None) -> bool:
+        state = State.of(memory)
+        if self.event.starts and (memory.settings.problems or self.payload.is_compacted):
+            return True
+        if data is None and not state.path:
+            return False
+        if self.payload.event == STOP and (state.notices or state.untold_drops):
+            return True
+        stamp = Stamp(memory, data)
+        if stamp.matches(state) and state.is_settled:
+            return False
+        size = memory.size_of(data or b"")
+        due = timing(size, memory.settings, state.strikes, self.is_strike(memory))
+        if due.state == TRIM or due.strikes != state.strikes:
+            return True
+        if stamp.matches(state):
+            return False
+        from memhook.hook.additions import has_caught_up
+
+        return data is None or not has_caught_up(memory, data, stamp)
 
 
-def _has_work(locator: Locator, event: str, payload: bytearray) -> bool:
-    if event == POST_TOOL_USE:
-        return NAME.encode() in payload
-    if event == SESSION_START and b'"compact"' in payload:
-        return True
-    return any(
-        needs_attention(memory, event) or (event == SESSION_START and memory.settings.problems)
-        for memory in memories_for(locator, event)
-    )
-
-
-def memories_for(locator: Locator, event: str) -> list[Memory]:
-    if event == PROMPT:
-        return locator.main()
-    if event in (STOP, SESSION_START):
-        return locator.main() + locator.agents()
-    agents = locator.agents(working_folder())
-    return locator.main() + agents if event == POST_TOOL_USE else agents
-
-
-def earns_strike(memory: Memory, event: str) -> bool:
-    return event == (STOP if memory.is_main else SUBAGENT_STOP)
-
-
-def needs_attention(memory: Memory, event: str) -> bool:
-    try:
-        if event == PROMPT:
-            return memory.settings.recall and (
-                os.path.exists(memory.overflow) or _may_be_cut(memory)
-            )
-        if event == SUBAGENT_START:
-            return _may_be_cut(memory)
-        data = memory.peek()
-        return data is not None and _needs_tending(memory, data, event)
-    except (Refusal, OSError):
-        return True  # so that it gets reported
-
-
-def _may_be_cut(memory: Memory) -> bool:
-    return on_disk(memory.peek() or b"").exceeds(CLIFF)
-
-
-def _needs_tending(memory: Memory, data: bytes, event: str) -> bool:
-    settings, work_files = memory.settings, files.names_in(memory.work)
-    if state.ACCOUNTED in work_files and state.displaced_has_changed(memory):
-        return True
-    size = on_disk(data)
-    if not (
-        size.exceeds(settings.budget) and (size := memory.size_of(data)).exceeds(settings.budget)
-    ):
-        return state.STATE in work_files
-    if event == SESSION_START:
-        return size.exceeds(settings.cliff)
-    if not (earns_strike(memory, event) or settings.is_urgent(size)):
+def _may_recall(memory: Memory, data: bytes) -> bool:
+    store = memory.private
+    if not memory.settings.recall:
         return False
-    return state.load(memory).settled != state.stamp(memory, data)
+    if os.path.exists(store.path(private.INDEX)) or on_disk(data).exceeds(CLIFF):
+        return True
+    # Where no turn has ended yet, nothing has looked for topic files that nothing links.
+    return any(memory.stamp_of_records()) or not os.path.exists(store.path(private.STATE))

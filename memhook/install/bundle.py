@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import ast
 import importlib.util
 import io
 import marshal
+import re
 import zipapp
 import zipfile
 from collections.abc import Iterator
 from importlib import resources
-from typing import TYPE_CHECKING
+from types import CodeType
+from typing import TYPE_CHECKING, Any
 
 from memhook.errors import Refusal
 from memhook.startup import COMPILED, CompiledModules
@@ -49,33 +52,58 @@ def _sources(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:
     for child in folder.iterdir():
         if child.is_dir():
             yield from _sources(child, f"{prefix}/{child.name}")
-        elif child.name.endswith((".py", ".json", "LICENSE")):
+        elif child.name.endswith((".py", ".json", ".md", "LICENSE")):
             yield f"{prefix}/{child.name}", child.read_bytes()
 
 
 def _compiled_modules(sources: dict[str, bytes]) -> bytes:
-    """What `startup` imports from: each module's distance from the end, and then the code."""
+    """What `startup` imports from: each module's distance from the end, and then the modules."""
     if isinstance(__spec__.loader, CompiledModules):  # this Python has compiled them already
         return bytes(__spec__.loader.compiled)
     places: dict[str, tuple[int, bool]] = {}
-    code = b""
+    modules = b""
     for name in sorted(sources):
         if name.endswith(".py") and name not in _IMPORTED_FIRST:
-            code = _code(name, sources[name]) + code
+            modules = _marshalled((_code(name, sources[name]), _patterns(sources[name]))) + modules
             module = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-            places[module] = len(code), name.endswith("/__init__.py")
+            places[module] = len(modules), name.endswith("/__init__.py")
     # Version 2 does not record which objects happen to be shared, so it never varies.
-    return marshal.dumps(places, 2) + code
+    return marshal.dumps(places, 2) + modules
+
+
+def _patterns(source: bytes) -> dict[tuple[int, str], Any]:
+    """What `re` hands its engine for each literal that a module passes to `startup.pattern`."""
+    engine: Any = importlib.import_module("_sre")
+    compile_for_real = engine.compile
+    found = {}
+
+    def record(text: str, flags: int, code: list[int], *groups: object) -> object:
+        found[engine.MAGIC, text] = (text, int(flags), list(map(int, code)), *groups)
+        return compile_for_real(text, flags, code, *groups)
+
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Call) and getattr(node.func, "id", None) == "pattern":
+            text = ast.literal_eval(node.args[0])
+            re.purge()
+            engine.compile = record
+            try:
+                re.compile(text)
+            finally:
+                engine.compile = compile_for_real
+    return found
 
 
 def _pyc(name: str, source: bytes) -> bytes:
     header = importlib.util.MAGIC_NUMBER + _UNCHECKED_HASH + importlib.util.source_hash(source)
-    return header + _code(name, source)
+    return header + _marshalled(_code(name, source))
 
 
-def _code(name: str, source: bytes) -> bytes:
+def _code(name: str, source: bytes) -> CodeType:
     # This module's own future statement is inherited, which saves every run an import.
     source = source.replace(b"\nfrom __future__ import annotations", b"\n")
-    code = compile(source, name, "exec", optimize=2)
+    return compile(source, name, "exec", optimize=2)
+
+
+def _marshalled(value: Any) -> bytes:
     # Marshal flags objects that this process happens to share. A fresh copy shares none by chance.
-    return marshal.dumps(marshal.loads(marshal.dumps(code)))
+    return marshal.dumps(marshal.loads(marshal.dumps(value)))

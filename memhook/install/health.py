@@ -1,35 +1,89 @@
-"""Whether memhook's hooks are registered, and whether they can run."""
+"""Whether the hooks are registered, whether the client would run them, and when it last did."""
 
 from __future__ import annotations
 
 import shutil
+import time
 
-from memhook.claude import EVENTS, POST_TOOL_USE, STOP
+from memhook.claude import STOP
 from memhook.claude.project import Project
+from memhook.hook.events import EVENTS
 from memhook.install.proof import why_it_fails
 from memhook.install.registration import Registration, registrations
+from memhook.store.heartbeat import Heartbeat
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhook.contracts import HookStatus
+
+PLUGIN = "the plugin"
+# The client passes over a whole file in which one of these has another type.
+_TYPES: dict[str, tuple[type, ...]] = {
+    **dict.fromkeys(["model", "apiKeyHelper", "outputStyle"], (str,)),
+    **dict.fromkeys(["permissions", "env", "enabledPlugins", "statusLine"], (dict,)),
+    **dict.fromkeys(["autoMemoryEnabled", "disableAllHooks", "includeCoAuthoredBy"], (bool,)),
+    "autoMemoryDirectory": (str, type(None)),
+    "cleanupPeriodDays": (int, float),
+}
 
 
 def hook_statuses(project: Project) -> list[HookStatus]:
     by_file: dict[str, list[Registration]] = {}
     for registration in registrations(project):
         by_file.setdefault(registration.file, []).append(registration)
-    statuses: list[HookStatus] = [
-        {"source": file, "events": [r.event for r in found], "problem": _problem(project, found[0])}
-        for file, found in by_file.items()
-    ]
+    statuses = []
+    for file, found in by_file.items():
+        events = [registration.event for registration in found]
+        problem = schema_problem(project.settings("memhook")[file]) or _problem(project, found[0])
+        scope = found[0].command[-1] if found[0].is_stub else ""
+        statuses.append(_status(project, file, scope, events, problem))
+    for file in project.unparsable(mentioning="memhook"):
+        problem = "Claude Code passes over this file, because it is not valid JSON"
+        statuses.append(_status(project, file, project.scopes[file], [], problem))
     if _has_plugin(project):
-        events = [event for event in EVENTS if event != POST_TOOL_USE]
         problem = None if shutil.which("python3") else "python3 is not on the PATH"
-        statuses.append({"source": "the plugin", "events": events, "problem": problem})
-    if project.setting("disableAllHooks")[0] is True:
-        for status in statuses:
-            status["problem"] = "disableAllHooks is set"
+        statuses.append(_status(project, PLUGIN, "plugin", list(EVENTS), problem))
     return statuses
+
+
+def schema_problem(settings: dict[str, object]) -> str | None:
+    wrong = [
+        name for name in _TYPES if name in settings and type(settings[name]) not in _TYPES[name]
+    ]
+    permissions = settings.get("permissions")
+    if isinstance(permissions, dict):
+        lists = [name for name in ("allow", "deny", "ask") if name in permissions]
+        wrong += [
+            f"permissions.{name}" for name in lists if not isinstance(permissions[name], list)
+        ]
+    if not wrong:
+        return None
+    return f'Claude Code passes over this file, because "{wrong[0]}" in it has the wrong type'
+
+
+def switched_off(project: Project, source: str) -> str | None:
+    """The setting under which the client runs no hook from this source."""
+    is_managed = project.scopes.get(source) == "managed"
+    is_disabled, set_in = project.setting("disableAllHooks")
+    if is_disabled is True and set_in and (not is_managed or project.scopes[set_in] == "managed"):
+        return "disableAllHooks is set"
+    only_managed, set_in = project.setting("allowManagedHooksOnly")
+    if only_managed is True and set_in and project.scopes[set_in] == "managed" and not is_managed:
+        return "allowManagedHooksOnly is set"
+    return None
+
+
+def _status(
+    project: Project, source: str, scope: str, events: list[str], problem: str | None
+) -> HookStatus:
+    ran = Heartbeat(project.config, project.root, scope).time()
+    return {
+        "source": source,
+        "events": list(dict.fromkeys(events)),
+        "problem": switched_off(project, source) or problem,
+        "missing_events": [event for event in EVENTS if events and event not in events],
+        "last_ran": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(ran)) if ran else None,
+    }
 
 
 def _problem(project: Project, registration: Registration) -> str | None:
@@ -46,5 +100,6 @@ def _has_plugin(project: Project) -> bool:
     enabled: dict[str, object] = {}
     for settings in reversed(project.settings(mentioning="memhook@").values()):
         plugins = settings.get("enabledPlugins")
-        enabled.update(plugins if isinstance(plugins, dict) else {})
+        if isinstance(plugins, dict):
+            enabled.update(plugins)
     return any(name.startswith("memhook@") and is_on for name, is_on in enabled.items())

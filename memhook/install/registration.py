@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from memhook.claude import EVENTS, POST_TOOL_USE
 from memhook.claude.project import Project
+from memhook.hook.events import EVENTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 
 ZIPAPP = "memhook.pyz"
 TIMEOUT = 10
-SCOPES = ("managed", "user", "local", "project")  # of several copies, the first answers
 
 # Python exits 2 when it cannot open a script, and on Stop that loops the model. So the command is
 # a stub, which imports from the zipapp or, in a plugin that was never built, from beside it.
@@ -33,16 +32,17 @@ else:
 _STUB_MARK = "from memhook.hook import"
 
 
-def hook_groups(python: str, zipapp: str, scope: str, post_tool_use: bool) -> dict[str, list[Any]]:
+def hook_groups(python: str, zipapp: str, scope: str) -> dict[str, list[Any]]:
     """The value of a `hooks` key that registers memhook and nothing else."""
     groups: dict[str, list[Any]] = {}
-    for event in EVENTS:
-        arguments = ["-I", "-S", "-c", STUB, zipapp, event, scope]
-        hooks = [{"type": "command", "command": python, "args": arguments, "timeout": TIMEOUT}]
-        if event != POST_TOOL_USE:
-            groups[event] = [{"hooks": hooks}]
-        elif post_tool_use:
-            groups[event] = [{"matcher": "Write|Edit", "hooks": hooks}]
+    for name, event in EVENTS.items():
+        arguments = ["-I", "-S", "-c", STUB, zipapp, name, scope]
+        hook = {"type": "command", "command": python, "args": arguments, "timeout": TIMEOUT}
+        group: dict[str, object] = {"matcher": "|".join(event.tools)} if event.tools else {}
+        group["hooks"] = [hook]
+        if event.only_for:
+            group["hooks"] = [{**hook, "if": f"{tool}({event.only_for})"} for tool in event.tools]
+        groups[name] = [group]
     return groups
 
 
@@ -50,7 +50,7 @@ class Registration:
     def __init__(self, project: Project, file: str, event: str, hook: dict[str, Any]) -> None:
         self.file = file
         self.event = event
-        self.scope = project.settings_files()[file]
+        self.scope = project.scopes[file]
         self.command = [
             str(word).replace("${CLAUDE_PROJECT_DIR}", project.folder)
             for word in (hook.get("command"), *items_of(hook, "args"))
@@ -71,18 +71,12 @@ def registrations(project: Project) -> list[Registration]:
     found = []
     for file, settings in project.settings(mentioning="memhook").items():
         events = settings.get("hooks")
-        for event in events if isinstance(events, dict) else ():
+        if not isinstance(events, dict):
+            continue
+        for event in events:
             hooks = [hook for group in items_of(events, event) for hook in items_of(group, "hooks")]
             found += [Registration(project, file, event, hook) for hook in hooks if is_ours(hook)]
-    return sorted(found, key=lambda registration: SCOPES.index(registration.scope))
-
-
-def another_copy_answers(project: Project, event: str, scope: str) -> bool:
-    """The client runs every copy at once, which would count a strike for each."""
-    for registration in registrations(project):
-        if registration.event == event and not registration.missing_file():
-            return registration.command[-1] != scope
-    return False
+    return found
 
 
 def is_ours(hook: object) -> bool:

@@ -19,8 +19,8 @@ class SettingsFile:
     def __init__(self, path: str, in_project: bool) -> None:
         self.path = path
         self.data = files.read(path, MOST_SETTINGS_BYTES, follow=True)
-        self._settings: dict[str, Any] = json_object(path, self.data or b"")
-        events = self._settings.get("hooks", {})
+        self.values: dict[str, Any] = json_object(path, self.data or b"")
+        events = self.values.get("hooks", {})
         if not (isinstance(events, dict) and all(isinstance(g, list) for g in events.values())):
             raise Refusal(f'{path}: "hooks" must be an object of lists')
         self.registered_events = [
@@ -34,17 +34,18 @@ class SettingsFile:
         self.backup = os.path.join(self._backups or folder, f"{name}.memhook-backup")
 
     def with_hooks(self, groups: dict[str, list[Any]]) -> bytes:
-        events = _without_ours(self._settings).get("hooks", {})
+        events = _without_ours(self.values).get("hooks", {})
         for event, ours in groups.items():
             events[event] = events.get(event, []) + ours
-        settings = {**self._settings, "hooks": events}
-        return self.data if self.data and settings == self._settings else self._encoded(settings)
+        settings = {**self.values, "hooks": events}
+        return self.data if self.data and settings == self.values else self._encoded(settings)
 
     def without_hooks(self) -> bytes | None:
         """The very bytes from before the install if nothing else has changed; None for no file."""
-        settings, backup = _without_ours(self._settings), files.read(self.backup)
+        settings, backup = _without_ours(self.values), files.read(self.backup)
         if backup is None:
-            return self._encoded(settings) if settings or os.path.islink(self.path) else None
+            is_needed = bool(settings) or os.path.islink(self.path)
+            return self._encoded(settings) if is_needed else None
         if _without_ours(json_object(self.backup, backup)) == settings:
             return backup
         return self._encoded(settings)
@@ -60,6 +61,12 @@ class SettingsFile:
             files.make_ignored_folder(self._backups)
         files.create(self.backup, self.data, like=os.stat(self.path))
 
+    def remove_backup(self) -> None:
+        files.remove(self.backup)
+        if self._backups and files.names_in(self._backups) == [".gitignore"]:
+            files.remove(os.path.join(self._backups, ".gitignore"))
+            os.rmdir(self._backups)
+
     def write(self, data: bytes | None) -> None:
         target = os.path.realpath(self.path)
         if data is None:
@@ -68,7 +75,7 @@ class SettingsFile:
         os.makedirs(os.path.dirname(target), exist_ok=True)
         staged = f"{target}.memhook-new"
         files.remove(staged)
-        files.append(staged, data, like=os.stat(target) if self.data is not None else None)
+        files.append(staged, data, like=None if self.data is None else os.stat(target))
         if files.read(self.path, follow=True) != self.data:
             files.remove(staged)
             raise Refusal(f"{self.path} changed meanwhile and was left as it is; try again")

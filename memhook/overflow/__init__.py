@@ -1,1 +1,1 @@
-"""The record of what left a memory, and the readable file that shows it."""
+"""The log of what left a memory, and the overflow, which is a view of it."""

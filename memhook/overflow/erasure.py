@@ -1,102 +1,94 @@
-"""Decides what `forget` takes out of each record of the overflow."""
+"""Applies a forget to an operation. It knows the text only by hashes, so it can be repeated."""
 
 from __future__ import annotations
 
-import re
-
 from memhook.document import pointer
-from memhook.document.markdown import wording
-from memhook.document.presence import Finder
-from memhook.document.text import encode, plain_lines
-from memhook.overflow.overflow import Overflow
-from memhook.overflow.records import ENTRY, FRAME, POINTER, RESCUED, TRIM, Record
+from memhook.document.passages import form_of, mark_of, passages_of
+from memhook.document.text import encode
+from memhook.overflow.operation import FORGET, Operation
+from memhook.putback.departure import FRAME, POINTER, TEXT, TOPIC, Piece
 
 
 class Erasure:
-    def __init__(self, overflow: Overflow, full_ids: list[str]) -> None:
-        self.ids = set(full_ids)  # grows by the entries that turn out to be the same
-        self._overflow = overflow
-        entries = [r for trim in overflow.of_kind(TRIM) for r in trim.records if r.kind == ENTRY]
-        texts = {record: self._wording(record) for record in entries if record.fields}
-        self.passages = [text for r, text in texts.items() if text and self._is_wanted(r)]
-        self.ids.update(r.fields["id"] for r, text in texts.items() if text in self.passages)
-        lines = {line for passage in self.passages for line in passage}
-        self._lines = {line for line in lines if not line.lstrip().startswith(("```", "~~~"))}
-        sharing = {r.fields["id"]: t for r, t in texts.items() if not self._lines.isdisjoint(t)}
-        # The record of an entry that came back is only history, perhaps of an older wording.
-        self.ids.update(sharing.keys() - overflow.moved())
-        self._frames = self._frames_of_nothing_else()
-        self._words = {
-            word.lower()
-            for line in lines.union(*self._frames)
-            for topic in pointer.topics_of(line, line)
-            for word in topic.split()
-        }
-        # Other moved entries, which the user is told of. The first lose the text, and the others
-        # keep the lines that they have in common with it.
-        others = [full_id for full_id in sharing if full_id not in self.ids]
-        self.shortened = [full_id for full_id in others if self.stands_in(sharing[full_id])]
-        self.similar = [full_id for full_id in others if full_id not in self.shortened]
+    def __init__(self, forget: Operation) -> None:
+        self._forget = forget
+        self._ids = set(forget.ids)
+        self._marks = set(forget.marks)
+        self._names = set(forget.names)
+        self._runs: dict[str, list[list[str]]] = {}  # by their first mark
+        for run in map(str.split, forget.passages):
+            self._runs.setdefault("".join(run[:1]), []).append(run)
 
-    def stands_in(self, texts: list[str]) -> bool:
-        return any(map(Finder(texts).holds, self.passages))
+    def reaches(self, operation: Operation) -> bool:
+        """An operation that saw the forget moved the text anew."""
+        return operation.kind != FORGET and self._forget.id not in operation.follows
 
-    def other_topics(self, topics: dict[str, int]) -> dict[str, int]:
-        return {t: topics[t] for t in topics if self._words.isdisjoint(t.lower().split())}
+    def apply(self, operation: Operation) -> bool:
+        """Whether it changed anything."""
+        departure = operation.departure
+        pieces = []
+        is_changed = False
+        for piece in departure.pieces:
+            lines = self.left_of(piece)
+            if lines != piece.lines:
+                is_changed = True
+                piece.hold(lines)
+                piece.reason = ""
+            if piece.lines:
+                pieces.append(piece)
+        if not is_changed:
+            return False
+        above_any = {frame for piece in departure.pieces for frame in piece.under}
+        for piece in pieces:
+            piece.under = [frame for frame in piece.under if frame.lines]
+        needed = {frame for piece in pieces if piece.full_id for frame in piece.under}
+        departure.pieces = [
+            p for p in pieces if p.role != FRAME or p in needed or p not in above_any
+        ]
+        return True
 
-    def left_of(self, record: Record) -> Record | None:
-        """The same record if it has none of the text, a shorter one, or None."""
-        lines = self._overflow.lines_of(record)
-        if self._is_wanted(record) or (record.kind == FRAME and self._is_own_frame(record)):
-            return None
-        if not lines:
-            return None if self.stands_in(plain_lines(self._raw(record))) else record
-        each_line = [[line] for line in self._lines]
-        left = _without(lines, each_line if record.kind == RESCUED else self.passages)
-        if record.kind == POINTER:
-            left = [self._without_words(line) for line in left]
-        if left == lines:
-            return record
-        fields = {name: value for name, value in record.fields.items() if name != "stored_above"}
-        return Record(record.kind, fields).holding(left) if b"".join(left).strip() else None
+    def left_of(self, piece: Piece) -> list[bytes]:
+        if piece.full_id in self._ids:
+            return []
+        is_pointer = piece.role in (POINTER, TEXT) and pointer.end_of(piece.texts, 0)
+        if is_pointer and self._names:
+            bare = pointer.without_names(piece.texts, self.is_secret_name)
+            ending = piece.data[len(piece.data.rstrip(b"\r\n")) :]
+            return piece.lines if bare is None else [encode(bare) + ending]
+        if piece.role == TEXT:
+            return without_lines(piece, self._marks)
+        erased = self.lines_in(piece.texts)
+        if not erased:
+            return piece.lines
+        left = [at for at in range(len(piece.lines)) if at not in erased]
+        has_words = any(form_of(piece.texts[at]) for at in left)
+        return [piece.lines[at] for at in left] if has_words or piece.role == TOPIC else []
 
-    def _frames_of_nothing_else(self) -> set[tuple[str, ...]]:
-        """A heading or label belongs to the erased entries if no other ever left from under it."""
-        erased: set[tuple[str, ...]] = set()
-        needed: set[tuple[str, ...]] = set()
-        for trim in self._overflow.of_kind(TRIM):
-            frames = {r.fields.get("line"): r for r in trim.records if r.kind == FRAME}
-            for record in trim.records:
-                above = [frames[line] for line in record.fields.get("under", []) if line in frames]
-                (erased if self._is_wanted(record) else needed).update(
-                    tuple(self._wording(frame)) for frame in above
-                )
-        return erased - needed
+    def lines_in(self, texts: list[str]) -> set[int]:
+        """Those on which the whole of an erased entry stands."""
+        if not self._runs:
+            return set()
+        passages = [passage for passage in passages_of(texts) if passage.form]
+        marks = [mark_of(passage.form) for passage in passages]
+        erased: set[int] = set()
+        for at, mark in enumerate(marks):
+            for run in self._runs.get(mark, ()):
+                if marks[at : at + len(run)] == run:
+                    erased.update(range(passages[at].start, passages[at + len(run) - 1].end))
+        return erased
 
-    def _is_own_frame(self, frame: Record) -> bool:
-        return tuple(self._wording(frame)) in self._frames
-
-    def _is_wanted(self, record: Record) -> bool:
-        if record.fields:
-            return record.fields.get("id") in self.ids
-        marker = self._raw(record).partition(b"\n")[0]
-        return record.kind == ENTRY and any(full_id.encode() in marker for full_id in self.ids)
-
-    def _raw(self, record: Record) -> bytes:
-        return self._overflow.data[record.start : record.end]
-
-    def _wording(self, record: Record) -> list[str]:
-        lines = self._overflow.lines_of(record) or [record.text or b""]
-        return wording(plain_lines(b"".join(lines)))
-
-    def _without_words(self, line: bytes) -> bytes:
-        """An old pointer may name an erased entry's words among its topics."""
-        text = line.decode("utf-8", "surrogateescape")
-        hidden = self._words - set(re.findall(r"\w+", pointer.compose(0, {}).lower()))
-        return encode(re.sub(r"\w+", lambda w: "…" if w[0].lower() in hidden else w[0], text))
+    def is_secret_name(self, name: str) -> bool:
+        return mark_of(name) in self._names
 
 
-def _without(lines: list[bytes], passages: list[list[str]]) -> list[bytes]:
-    finder = Finder(plain_lines(b"".join(lines)))
-    erased = {at for passage in passages for run in finder.runs(passage) for at in run}
-    return [line for at, line in enumerate(lines) if at not in erased]
+def without_lines(piece: Piece, marks: set[str]) -> list[bytes]:
+    """Its lines, less each line and passage that has one of these marks."""
+    erased = set()
+    for passage in passages_of(piece.texts):
+        for at, form in enumerate(passage.lines, passage.start):
+            if form and (mark_of(form) in marks or mark_of(passage.form) in marks):
+                erased.add(at)
+    left = [at for at in range(len(piece.lines)) if at not in erased]
+    if erased and not any(form_of(piece.texts[at]) for at in left):
+        return []
+    return [piece.lines[at] for at in left]

@@ -1,152 +1,216 @@
-"""One record of the overflow, to bytes and back. docs/overflow.md describes the format."""
+"""All that is on record about a memory at one moment. Reading it writes nothing.
+
+What the files ought to hold and do not yet is worked out here, and left to the editor to save.
+"""
 
 from __future__ import annotations
 
-import json
+from memhook.document import pointer
+from memhook.document.page import Page
+from memhook.errors import Refusal
+from memhook.overflow import view
+from memhook.overflow.codec import FORMAT
+from memhook.overflow.ledger import Ledger
+from memhook.overflow.log import Log
+from memhook.overflow.operation import (
+    ADOPT,
+    DROP,
+    EDIT,
+    FORGET,
+    PRIVATE_KINDS,
+    PUBLIC_KINDS,
+    RESTORE,
+    TRIM,
+    UNDO,
+    Operation,
+)
+from memhook.policy.catalogue import Catalogue
+from memhook.policy.history import History
+from memhook.startup import digest, pattern
+from memhook.store import files, trust
+from memhook.store.memory import Memory
+from memhook.store.state import today
 
-from memhook.document.text import printable, split_lines
-from memhook.startup import digest
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-MARKER = b"<!-- memhook "
-TOKEN_DIGITS = 8
-_CLOSE = b" -->"
-
-TRIM, RESTORE, UNDO, FORGET, RESCUE = "trim", "restore", "undo", "forget", "rescue"
-ENTRY, FRAME, POINTER, RESCUED, END = "entry", "frame", "pointer", "rescued", "end"
-_TEXT = {"sum": str, "ends": list}
-_PLACE = {**_TEXT, "line": int, "at": int}
-_REQUIRED: dict[str, dict[str, Any]] = {
-    TRIM: {"time": str, "ids": str, "records": int, "kept": str, "newline": str},
-    RESTORE: {"ids": str, "marks": list},
-    UNDO: {"trims": list, "after": str},
-    FORGET: {"ids": str},
-    ENTRY: {
-        **_PLACE,
-        "id": str,
-        "under": list,
-        "heading": str,
-        "class": str,
-        "reason": str,
-        "date": int,
-    },
-    FRAME: _PLACE,
-    POINTER: _TEXT,
-    RESCUED: _TEXT,
-}
+_FORMAT = pattern(r"(?m)^<!-- memhook overflow, format (\d{1,9}) -->")
+_FORMAT_1_MARKER = pattern(r"(?m)^<!-- memhook (?:[0-9a-f]{8} |overflow, format 1 )")
 
 
-class Record:
-    def __init__(self, kind: str, fields: dict[str, Any], caption: str = "") -> None:
-        self.kind = kind
-        self.fields = fields
-        self.caption = caption
-        self.text: bytes | None = None  # None if it has none, or refers to an earlier record's
-        self.intact = True
-        self.start = self.end = 0  # its bytes in the overflow, once read from there
+class Records:
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+        self.stamp = memory.stamp_of_records()
+        data = trust.read_memory(memory)
+        self.is_missing = data is None
+        self.page = Page(data or b"")
+        self.overflow = files.read(memory.overflow)
+        self.log = Log(memory.log)
+        self.private_log = Log(memory.private.dropped, is_private=True)
+        self.unsaved: list[Operation] = []  # new to the log, or changed since they were written
+        self.unsaved_private: list[Operation] = []
+        self.format_1: list[str] = []  # the paths of the overflows that have records of it
+        self.damaged_records = 0  # of format 1
+        self.adopted: Operation | None = None
+        self._dropped: list[Operation] | None = None
 
-    def holding(self, lines: list[bytes]) -> Record:
-        self.text = b"".join(lines)
-        self.fields.update(sum=text_checksum(self.text), ends=_line_ends(lines))
-        return self
+        operations = self.log.read(self.log.names, PUBLIC_KINDS)
+        self.unsaved += self.log.conflicted
+        self.private = self.private_log.read(self.private_log.named(RESTORE, FORGET), PRIVATE_KINDS)
+        self.ledger = self._ledger_of(operations)
+        self.is_view_sound = self._is_view_sound()
+        if not self.is_view_sound:
+            self._take_in_overflows()
 
-    def lines(self, text: bytes) -> list[bytes]:
-        """The lines of `text` with the ends that they had in MEMORY.md."""
-        bodies = iter(_bodies(text))
-        return [
-            next(bodies, b"") + end.encode()
-            for count, end in self.fields["ends"]
-            for _ in range(count)
-        ]
+    @property
+    def data(self) -> bytes:
+        return self.page.data
 
-    def marker(self, token: str) -> bytes:
-        fields = json.dumps(self.fields).replace(">", "\\u003e")
-        claim = f"{self.kind} {fields}".encode()
-        return b"%s%s %s %s%s\n" % (MARKER, token.encode(), claim, _check(claim), _CLOSE)
+    @property
+    def is_kept_by_memhook(self) -> bool:
+        """False for an overflow of format 1, or one made by hand, until something is written."""
+        return bool(self.log.names) or _format_of(self.overflow or b"") == FORMAT
 
-    def encode(self, token: str) -> bytes:
-        parts = [self.marker(token)]
-        if self.caption:
-            parts.append(printable(self.caption).replace("<", "&lt;").encode() + b"\n")
-        if self.text is not None:
-            fence = _fence_around(self.text)
-            parts += [fence, self.text, b"" if self.text.endswith(b"\n") else b"\n", fence]
-        return b"".join(parts) + b"\n"
+    def forgets(self) -> list[Operation]:
+        """A forget of moved text is in both logs, so that an old branch cannot cancel it."""
+        private = [operation for operation in self.private if operation.kind == FORGET]
+        return self.ledger.of_kind(FORGET) + private
+
+    def forgotten_marks(self) -> set[str]:
+        return {mark for forget in self.forgets() for mark in forget.marks}
+
+    def dropped(self, only: list[str] | None = None) -> list[Operation]:
+        """The private operations that hold text, or those with these ids. Few runs need any."""
+        if only is not None:
+            names = [n for n in self.private_log.names if n.removesuffix(".json")[-16:] in only]
+            return self.private_log.read(names, PRIVATE_KINDS)
+        if self._dropped is None:
+            found = self.private_log.read(self.private_log.named(DROP, EDIT, TRIM), PRIVATE_KINDS)
+            self.unsaved_private += _erase_from(found, self.forgets())
+            logged = {operation.id for operation in self.ledger.operations}
+            self._dropped = [operation for operation in found if operation.id not in logged]
+        return self._dropped
+
+    def new_operation(self, kind: str, is_private: bool = False) -> Operation:
+        operations = self.ledger.operations
+        operation = Operation.now(kind)
+        if is_private:
+            operation.follows = sorted({forget.id for forget in self.forgets()})
+            return operation
+        followed = {earlier for later in operations for earlier in later.follows}
+        latest = {earlier.id for earlier in operations} - followed
+        forgets = _forgets_of_moved_text(operations, self.private)
+        operation.follows = sorted(latest.union(forget.id for forget in forgets))
+        operation.step = operations[-1].step + 1 if operations else 1
+        return operation
+
+    def lost_count(self) -> int:
+        """How many entries the pointer counts that moved to a log and overflow which are gone."""
+        counts = [pointer.counts_in(texts) for texts in self.page.pointer_texts()]
+        total, lost = max(counts, default=(0, 0))
+        if not self.ledger.operations:
+            return total
+        return min(lost, max(total - self.ledger.known_count(), 0))
+
+    def catalogue(self, ledger: Ledger) -> Catalogue:
+        return ledger.catalogue(self.memory.way_to_overflow, self.lost_count())
+
+    def history(self, limits: list[str]) -> History:
+        history = History(self.catalogue(self.ledger))
+        for operation in (*self.ledger.operations, *self.private):
+            if operation.kind == RESTORE:
+                history.restored.update(operation.marks)
+        for trim in self.ledger.trims[-1:]:
+            history.is_settled = trim.limits in limits and trim.after == digest(self.data)
+        return history
+
+    def was_undone(self) -> bool:
+        """Whether the latest thing that happened to the file was an undo."""
+        latest = self.ledger.of_kind(TRIM, RESTORE, UNDO)[-1:]
+        return any(last.kind == UNDO and last.after == digest(self.data) for last in latest)
+
+    def _ledger_of(self, operations: list[Operation]) -> Ledger:
+        erased = _erase_from(operations, _forgets_of_moved_text(operations, self.private))
+        self.unsaved += [operation for operation in erased if operation not in self.unsaved]
+        return Ledger(operations, self.page)
+
+    def _is_view_sound(self) -> bool:
+        if (version := _format_of(self.overflow or b"")) > FORMAT:
+            raise Refusal(f"{self.memory.overflow} is in format {version}; upgrade memhook")
+        if self._old_overflow() is not None:
+            return False
+        if self.overflow is None:
+            return not self.ledger.out
+        expected = view.render(self.ledger)
+        if self.overflow == expected:
+            return True
+        from memhook.overflow.adoption import letters_in
+
+        return letters_in(self.overflow) == letters_in(expected)
+
+    def _old_overflow(self) -> bytes | None:
+        """One of format 1 beside a link to MEMORY.md."""
+        path = self.memory.overflow_beside_link
+        if path is None or not files.is_regular(path):
+            return None
+        data = files.read(path) or b""
+        return data if _has_format_1(data) else None
+
+    def _take_in_overflows(self) -> None:
+        from memhook.overflow.adoption import unlogged
+
+        memory = self.memory
+        files.refuse_utf16(memory.overflow, self.overflow or b"")
+        text = self._migrate(memory.overflow, self.overflow or b"")
+        if memory.overflow_beside_link and (old := self._old_overflow()):
+            text += b"\n\n" + self._migrate(memory.overflow_beside_link, old)
+        departure = unlogged(text, self.ledger, self.forgotten_marks(), today())
+        if departure.entries:
+            self.adopted = self.new_operation(ADOPT)
+            self.adopted.departure = departure
+            self.unsaved.append(self.adopted)
+            self.ledger = self.ledger.after(self.data, self.adopted)
+
+    def _migrate(self, path: str, data: bytes) -> bytes:
+        """Takes in the records of format 1, and returns the rest of the text."""
+        if not _has_format_1(data):
+            return data
+        from memhook.overflow import format1
+
+        known = {operation.id: operation for operation in self.ledger.operations}
+        pieces = [piece for o in known.values() for piece in o.departure.entries]
+        quoted = {line.rstrip() for piece in pieces for line in piece.lines}
+        operations, rest, damaged = format1.read(data, quoted)
+        self.damaged_records += damaged
+        new = [operation for operation in operations if operation.id not in known]
+        if operations or _format_of(data) == 1:
+            self.format_1.append(path)
+        self.unsaved += new
+        self.ledger = self._ledger_of([*known.values(), *new])
+        return rest
 
 
-def decode(data: bytes, start: int, end: int) -> Record:
-    """The record whose marker is at `start`. It is returned even if damaged, to be reported."""
-    marker, _, rest = data[start:end].partition(b"\n")
-    claim, _, check = (
-        marker[len(MARKER) + TOKEN_DIGITS + 1 :].rstrip().removesuffix(_CLOSE).rpartition(b" ")
-    )
-    kind, _, fields = claim.partition(b" ")
-    record = Record(kind.decode("ascii", "replace"), {})
-    found = _fields(record.kind, fields) if check == _check(claim) else None
-    record.start, record.end, record.intact, record.fields = (
-        start,
-        end,
-        found is not None,
-        found or {},
-    )
-    if "sum" in record.fields and not record.fields.get("stored_above"):
-        lines = split_lines(rest)
-        opening, closing = fenced(lines)
-        if opening is not None and closing is not None:
-            record.text = b"".join(lines[opening + 1 : closing])
-        record.intact = (
-            record.text is not None and text_checksum(record.text) == record.fields["sum"]
-        )
-    return record
+def _forgets_of_moved_text(public: list[Operation], private: list[Operation]) -> list[Operation]:
+    forgets = [operation for operation in public if operation.kind == FORGET]
+    return forgets + [twin for twin in private if twin.kind == FORGET and twin.sources]
 
 
-def _fields(kind: str, text: bytes) -> dict[str, Any] | None:
-    try:
-        fields = json.loads(text)
-    except ValueError:
-        return None
-    required = _REQUIRED.get(kind, {}).items()
-    is_sound = isinstance(fields, dict) and all(type(fields.get(n)) is t for n, t in required)
-    return fields if is_sound else None
+def _erase_from(operations: list[Operation], forgets: list[Operation]) -> list[Operation]:
+    """Applies every forget again, and returns the operations that this changed."""
+    if not forgets:
+        return []
+    from memhook.overflow.erasure import Erasure
+
+    changed = {}
+    for erasure in map(Erasure, forgets):
+        for operation in operations:
+            if erasure.reaches(operation) and erasure.apply(operation):
+                changed[operation.id] = operation
+    return list(changed.values())
 
 
-def fenced(lines: list[bytes]) -> tuple[int | None, int | None]:
-    """Where the fence under a marker opens and closes."""
-    opening = next((at for at, line in enumerate(lines[:3]) if line.startswith(b"```")), None)
-    if opening is None:
-        return None, None
-    fence = lines[opening].rstrip()
-    below = range(opening + 1, len(lines))
-    return opening, next((at for at in below if lines[at].rstrip() == fence), None)
+def _format_of(overflow: bytes) -> int:
+    found = _FORMAT.search(overflow[:300].decode("latin-1"))
+    return int(found[1]) if found else 0
 
 
-def text_checksum(text: bytes) -> str:
-    """Ignores line ends, which git converts, and empty lines at the end, which `ends` counts."""
-    return digest(b"\n".join(_bodies(text)).rstrip(b"\n"))
-
-
-def _bodies(text: bytes) -> list[bytes]:
-    return [line.rstrip(b"\r") for line in text.split(b"\n")]
-
-
-def _check(claim: bytes) -> bytes:
-    return digest(claim, 8).encode()
-
-
-def _line_ends(lines: list[bytes]) -> list[tuple[int, str]]:
-    runs: list[tuple[int, str]] = []
-    for line in lines:
-        end = line[len(line.rstrip(b"\r\n")) :].decode()
-        count = runs.pop()[0] if runs and runs[-1][1] == end else 0
-        runs.append((count + 1, end))
-    return runs
-
-
-def _fence_around(text: bytes) -> bytes:
-    fence = b"```"
-    while fence in text:
-        fence *= 2
-    return fence + b"\n"
+def _has_format_1(overflow: bytes) -> bool:
+    return _FORMAT_1_MARKER.search(overflow.decode("latin-1")) is not None

@@ -5,21 +5,36 @@ from __future__ import annotations
 from memhook.document.markdown import heading_level
 from memhook.document.presence import headings_above
 from memhook.document.text import fingerprint
+from memhook.policy.catalogue import Catalogue
 
 
 class History:
-    def __init__(self) -> None:
-        self.has_trims = False
-        self.moved: set[str] = set()  # full ids
-        self.topics: dict[str, int] = {}
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.catalogue = catalogue  # what is out
         self.restored: set[str] = set()  # restore marks
-        self.undone_to: str | None = None  # the file's checksum, if the last action was an undo
+        self.is_settled = False  # the file is just as a trim with these settings left it
 
 
-def restore_marks(texts: list[str]) -> list[str]:
-    """A mark for each line. A restored entry is known by its first, because its id can change.
+def restore_marks(frames: list[str], texts: list[str]) -> list[str]:
+    """A restored entry is known by its lines, because its id changes as it is split or joined.
 
-    A heading such as "Changes" may recur all through a journal, so its mark includes its parent.
+    Any line may recur under another heading, so a mark includes the nearest. That of the first line
+    does not, unless it is a heading itself, so that it outlasts a renaming.
     """
-    pairs = zip(headings_above(texts), texts)
-    return [fingerprint([above, text] if heading_level(text) else [text]) for above, text in pairs]
+    above = headings_above([*frames, *texts])[len(frames) :]
+    if len(texts) == 1 and heading_level(texts[0]):
+        return [fingerprint([above[0], texts[0]])]
+    marks = [fingerprint([h, text]) for h, text in zip(above, texts) if not heading_level(text)]
+    if not heading_level(texts[0]):
+        marks[0] = fingerprint(texts[:1])
+    return marks
+
+
+def is_restored(frames: list[str], texts: list[str], history: History) -> bool:
+    marks = restore_marks(frames, texts)
+    if not history.restored.isdisjoint(marks):
+        return True
+    # What was restored as a list item may now stand inside a section that is one entry.
+    above = headings_above([*frames, *texts])[len(frames) :]
+    marks = [fingerprint([text]) for text in texts] + [fingerprint([above[0], texts[0]])]
+    return not history.restored.isdisjoint(marks)

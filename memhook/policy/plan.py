@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from memhook.document.entries import Document, Entry
+from memhook.document.cliff import cut_line_of
+from memhook.document.entries import Document
 from memhook.document.links import Topic
-from memhook.document.size import Size, measure
+from memhook.document.size import Size
+from memhook.policy.candidate import CURRENT, FIXED, FREE, KEEP_FLOOR, Candidate
 from memhook.policy.history import History
-from memhook.policy.ranking import FIXED, FREE, KEEP_FLOOR, Candidate, rank, released
+from memhook.policy.ranking import rank, released
 from memhook.policy.remainder import Remainder
+from memhook.policy.strikes import OK, TRIM
+from memhook.policy.use import Day
 from memhook.policy.value import JOURNAL, ORDINARY, PINNED, PROTECTED, STALE, VALUED
 from memhook.settings import Settings
 
-OK = "ok"
-WATCH = "watch"
-TRIM = "trim"
 VALUE_FLOOR = "value-floor"
 FLOORS = (VALUE_FLOOR, KEEP_FLOOR)
+HELD_SHARE_OF_CLIFF = 1 / 3
 
 
 class Plan:
@@ -23,8 +25,8 @@ class Plan:
         self, document: Document, ranking: list[Candidate], before: Size, remainder: Remainder
     ) -> None:
         self.state = OK
+        self.document = document
         self.page = document.page
-        self.calendar = document.calendar
         self.ranking = ranking
         self.before = before
         self.remainder = remainder
@@ -35,68 +37,155 @@ class Plan:
             c for c in self.staying if c.held_by and c.value in (STALE, JOURNAL, ORDINARY)
         ]
 
-    def size_of(self, candidates: list[Candidate]) -> Size:
-        lines = [line for c in candidates for line in self.page.lines[c.entry.start : c.entry.end]]
-        return Size(sum(map(len, lines)), len(lines))
-
 
 def make_plan(
     document: Document,
     topics: dict[str, Topic],
     history: History,
+    days: list[Day],
     settings: Settings,
     *,
     is_main: bool = True,
     force: bool = False,
 ) -> Plan:
-    ranking = rank(document, topics, history, settings)
-    budget, cliff, ratio = settings.budget, settings.cliff, settings.low_watermark_ratio
+    ranking = rank(document, topics, history, settings, days)
+    whole = Remainder(document.page, history.catalogue, settings, is_main)
+    budget, cliff = settings.budget, settings.cliff
+    if not whole.size.exceeds(budget):
+        return Plan(document, ranking, whole.size, whole)
 
-    def whole_file() -> Remainder:
-        return Remainder(
-            document, history, lambda data: measure(data, settings.unit, is_main), settings.pointer
-        )
+    remainder = _within_budget(whole, ranking, settings)
+    if remainder is None and whole.size.exceeds(cliff):
+        ranking = released(ranking, cliff.scaled(HELD_SHARE_OF_CLIFF))
+        remainder = _within_budget(whole, ranking, settings)
+    if remainder is None:
+        remainder = _at_floor(whole, ranking, settings, force)
+        if not _is_better(remainder, whole, ranking, cliff, is_main):
+            remainder = whole
+    if history.is_settled:
+        remainder = whole
 
-    def free(*classes: str) -> list[Entry]:
-        return [c.entry for c in ranking if c.tier == FREE and c.value in classes]
-
-    remainder = whole_file()
-    before = remainder.size
-    if not before.exceeds(budget):
-        return Plan(document, ranking, before, remainder)
-
-    remainder.drain(free(STALE, JOURNAL, ORDINARY), budget.scaled(ratio))
-    if remainder.size.exceeds(budget) and before.exceeds(cliff):
-        ranking = released(ranking, document.page, cliff.scaled(1 / 3))
-        remainder = whole_file()
-        remainder.drain(free(STALE, JOURNAL, ORDINARY), budget.scaled(ratio))
-    if remainder.size.exceeds(budget):
-        # The budget is out of reach, so a file that loads whole keeps all but its dead weight.
-        remainder = whole_file()
-        remainder.drain(free(STALE, JOURNAL), budget.scaled(ratio))
-        if remainder.size.exceeds(cliff):
-            remainder.drain(free(ORDINARY, VALUED), cliff.scaled(ratio))
-        if force or settings.floor == "yield":
-            remainder.drain(
-                [c.entry for c in ranking if c.tier != FIXED], budget if force else cliff
-            )
-        if not _is_better(remainder.size, before, settings):
-            remainder = whole_file()
-
-    plan = Plan(document, ranking, before, remainder)
+    plan = Plan(document, ranking, whole.size, remainder)
     plan.state = _floor(plan, budget) if remainder.size.exceeds(budget) else TRIM
     return plan
 
 
-def _is_better(after: Size, before: Size, settings: Settings) -> bool:
-    """The pointer line can cost more than a few small entries save."""
-    if after.exceeds(settings.cliff) != before.exceeds(settings.cliff):
-        return before.exceeds(settings.cliff)
-    return after.length < before.length or after.lines < before.lines
+def plan_to_move(plan: Plan, full_ids: list[str]) -> Plan:
+    """The plan in which just these entries leave."""
+    chosen = [candidate for candidate in plan.ranking if candidate.entry.full_id in full_ids]
+    remainder = plan.remainder.again(chosen)
+    saves_lines = remainder.size.lines < plan.before.lines
+    if remainder.size.length >= plan.before.length and not (saves_lines or plan.page.pointers):
+        remainder.drop_pointer()
+    moved = Plan(plan.document, plan.ranking, plan.before, remainder)
+    moved.state = TRIM
+    return moved
+
+
+def total_size(candidates: list[Candidate]) -> Size:
+    return sum((candidate.size for candidate in candidates), Size(0, 0))
+
+
+def _within_budget(
+    whole: Remainder, ranking: list[Candidate], settings: Settings
+) -> Remainder | None:
+    """What is left if entries of little value can meet the budget."""
+    budget = settings.budget
+    watermark = budget.scaled(settings.low_watermark_ratio)
+    remainder = whole.again([])
+    remainder.drain(_free(ranking, STALE, JOURNAL, ORDINARY), watermark)
+    if remainder.size.exceeds(budget):
+        remainder.drain(_free(ranking, CURRENT), watermark)
+    if remainder.size.exceeds(budget) and not remainder.shorten_pointer(budget):
+        return None
+    return _sparing_after_large(remainder, watermark, budget)
+
+
+def _at_floor(
+    whole: Remainder, ranking: list[Candidate], settings: Settings, force: bool
+) -> Remainder:
+    """The budget is out of reach, so a file that loads whole keeps all but its dead weight."""
+    budget, cliff, ratio = settings.budget, settings.cliff, settings.low_watermark_ratio
+    remainder = whole.again([])
+    remainder.drain(_free(ranking, STALE, JOURNAL), budget.scaled(ratio))
+    if not whole.size.exceeds(cliff):
+        remainder.shorten_pointer(cliff)
+    if remainder.size.exceeds(cliff):
+        remainder.drain(_free(ranking, ORDINARY, CURRENT, VALUED), cliff.scaled(ratio))
+        remainder = _sparing_after_large(remainder, cliff.scaled(ratio), cliff)
+
+    movable = [candidate for candidate in ranking if candidate.tier != FIXED and candidate.age]
+    if force:
+        remainder = remainder.again([candidate for candidate in remainder.moving if candidate.age])
+        remainder.drain(movable, budget)
+        remainder = _sparing(remainder, budget)
+    elif settings.floor == "yield" and not remainder.shorten_pointer(cliff):
+        remainder.drain(movable, cliff)
+        remainder = _sparing_after_large(remainder, cliff, cliff)
+    fits = remainder.shorten_pointer(budget) or remainder.shorten_pointer(cliff)
+    if not fits and remainder.size.length > min(cliff.length, whole.size.length):
+        remainder.drop_names()
+    return remainder
+
+
+def _free(ranking: list[Candidate], *standings: str) -> list[Candidate]:
+    return [c for c in ranking if c.tier == FREE and c.standing in standings]
+
+
+def _sparing_after_large(remainder: Remainder, target: Size, limit: Size) -> Remainder:
+    """When the last entry to leave is large, some that left before it fit again."""
+    if remainder.moving and remainder.moving[-1].size.exceeds(limit.scaled(0.15)):
+        return _sparing(remainder, target)
+    return remainder
+
+
+def _sparing(remainder: Remainder, limit: Size) -> Remainder:
+    """Keeps, the most valuable first, each entry that there is room for."""
+    size = remainder.size
+    gone = set(remainder.gone)
+    moving = []
+    for candidate in reversed(remainder.moving):
+        frames = [frame for frame in candidate.entry.frames() if frame in gone]
+        cost = sum(map(remainder.size_of, frames), candidate.size)
+        if candidate.value == STALE or (size + cost).exceeds(limit):
+            moving.append(candidate)
+        else:
+            size += cost
+            gone.difference_update(frames)
+    if len(moving) == len(remainder.moving):
+        return remainder
+    spared = remainder.again(moving[::-1])
+    spared.drain(remainder.moving, limit)  # a blank line or a rule can tip it over
+    return spared
+
+
+def _is_better(
+    after: Remainder, before: Remainder, ranking: list[Candidate], cliff: Size, is_main: bool
+) -> bool:
+    stays_cut = cut_line_of(after.data, is_main) is not None
+    if stays_cut and _loaded(after, ranking, is_main) < _loaded(before, ranking, is_main):
+        return False
+    if after.size.exceeds(cliff) != before.size.exceeds(cliff):
+        return before.size.exceeds(cliff)
+    # The pointer can cost more than a few small entries save.
+    return after.size.length < before.size.length or after.size.lines < before.size.lines
+
+
+def _loaded(remainder: Remainder, ranking: list[Candidate], is_main: bool) -> int:
+    """How many entries the client loads whole."""
+    staying = [c.entry for c in ranking if c.entry not in remainder.gone]
+    cut_line = cut_line_of(remainder.data, is_main)
+    if cut_line is None:
+        return len(staying)
+    gone = {at for span in remainder.spans for at in range(span.start, span.end)}
+    kept = [at for at in range(len(remainder.page.lines)) if at not in gone]
+    unloaded = kept[cut_line - len(remainder.lines) - 1 :]
+    first_unloaded = next((at for at in unloaded if remainder.page.texts[at]), 0)
+    return sum(entry.end <= first_unloaded for entry in staying)
 
 
 def _floor(plan: Plan, budget: Size) -> str:
-    pins, value = plan.size_of(plan.held_by_pins), plan.size_of(plan.held_by_value)
+    pins, value = total_size(plan.held_by_pins), total_size(plan.held_by_value)
     if plan.remainder.size.length > budget.length:
         return KEEP_FLOOR if pins.length > value.length else VALUE_FLOOR
     return KEEP_FLOOR if pins.lines > value.lines else VALUE_FLOOR

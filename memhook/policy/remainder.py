@@ -3,54 +3,92 @@
 from __future__ import annotations
 
 from memhook.document import pointer
-from memhook.document.entries import Document, Entry, Frame, Part
+from memhook.document.cliff import client_view
+from memhook.document.entries import Frame, Part, Span
 from memhook.document.markdown import BLANK, BULLET, STEP
+from memhook.document.page import Page
 from memhook.document.size import Size, on_disk
-from memhook.policy.history import History
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+from memhook.policy.candidate import Candidate
+from memhook.policy.catalogue import SHARE_OF_BUDGET, Catalogue
+from memhook.settings import Settings
 
 
 class Remainder:
-    def __init__(
-        self,
-        document: Document,
-        history: History,
-        measure: Callable[[bytes], Size],
-        with_pointer: bool,
-    ) -> None:
-        self.page = document.page
+    def __init__(self, page: Page, out: Catalogue, settings: Settings, is_main: bool) -> None:
+        self.page = page
+        self.moving: list[Candidate] = []
         self.gone: set[Part] = set()
-        self.topics = dict(history.topics)
-        self.spans: list[tuple[Part | None, int, int]] = []  # None is the old pointer line
-        self.lines = self.page.lines
+        self.spans: list[Span] = []
+        self.lines = page.lines
+        self.data = page.data
         self.pointer_at: int | None = None
-        self.data = self.page.data
-        self.size = measure(self.data)
-        self._measure = measure
-        self._with_pointer = with_pointer
-        self._counted = history.moved
-        self._moved = history.moved - {entry.full_id for entry in document.entries}
+        self.has_gap = False  # a blank line was added under the pointer
+        self._pointer_room = settings.budget.length // SHARE_OF_BUDGET
+        self._with_pointer = settings.pointer
+        self._settings = settings
+        self._is_main = is_main
+        self._out = out
+        self._catalogue = out.copy()
         self._left_under: dict[Frame, int] = {}
+        self.size = self._measure()
 
-    def drain(self, entries: Iterable[Entry], limit: Size) -> None:
-        """Removes `entries` in order until the file is within `limit` or they run out."""
+    def again(self, moving: list[Candidate]) -> Remainder:
+        """The same file, from which just these have left."""
+        other = Remainder(self.page, self._out, self._settings, self._is_main)
+        for candidate in moving:
+            other._remove(candidate)
+        other._lay_out()
+        return other
+
+    def drain(self, candidates: list[Candidate], limit: Size) -> None:
+        """Removes `candidates` in order until the file is within `limit` or they run out."""
         estimate = self.size
-        for entry in entries:
+        is_laid_out = True
+        for candidate in candidates:
             # Laying the file out costs a pass over it, so it waits until the limit looks met.
             if not estimate.exceeds(limit):
-                estimate = self._lay_out()
+                estimate = self.size if is_laid_out else self._lay_out()
                 if not estimate.exceeds(limit):
                     return
-            if entry not in self.gone:
-                for part in self._remove(entry):  # no unit counts more than is on disk
-                    estimate -= on_disk(b"".join(self.page.lines[part.start : part.end]))
+            if candidate.entry not in self.gone:
+                is_laid_out = False
+                for part in self._remove(candidate):  # no unit counts more than is on disk
+                    estimate -= self.size_of(part)
+        if not is_laid_out:
+            self._lay_out()
+
+    def shorten_pointer(self, limit: Size) -> bool:
+        """Gives up as many names as it takes to get within `limit`, if that is all it takes."""
+        excess = self.size.length - limit.length
+        if self.pointer_at is None or excess <= 0 or self.size.lines > limit.lines:
+            return False
+        room = self._pointer_room
+        self._pointer_room = len(self.lines[self.pointer_at]) - excess
+        if self._lay_out().exceeds(limit) and self._pointer_room > 0:
+            self._pointer_room = 0  # in characters, a name can count for less than its bytes
+            self._lay_out()
+        if self.size.exceeds(limit):
+            self._pointer_room = room
+            self._lay_out()
+            return False
+        return True
+
+    def drop_names(self) -> None:
+        self._pointer_room = 0
         self._lay_out()
 
-    def _remove(self, entry: Entry) -> list[Part]:
+    def drop_pointer(self) -> None:
+        self._with_pointer = False
+        self.pointer_at = None
+        self.has_gap = False
+        self._lay_out()
+
+    def size_of(self, part: Part) -> Size:
+        return on_disk(b"".join(self.page.lines[part.start : part.end]))
+
+    def _remove(self, candidate: Candidate) -> list[Part]:
         """The entry, and each frame that it was the last under."""
+        entry = candidate.entry
         leaving: list[Part] = [entry]
         frame = entry.parent
         while frame is not None:
@@ -60,36 +98,47 @@ class Remainder:
             leaving += [part for part in (frame, frame.rule) if part and part.end]
             frame = frame.parent
         self.gone.update(leaving)
-        self._moved.add(entry.full_id)
-        if entry.full_id not in self._counted:
-            for topic, weight in pointer.topics_of(entry.section_name, entry.opening).items():
-                self.topics[topic] = self.topics.get(topic, 0) + weight
+        self.moving.append(candidate)
+        names = pointer.names_of(entry.opening, entry.links)
+        self._catalogue.add(entry.full_id, candidate.value, names, bool(entry.links))
         return leaving
 
     def _lay_out(self) -> Size:
         if not self.gone:
             return self.size
         page = self.page
-        spans: list[tuple[Part | None, int, int]] = [(p, p.start, p.end) for p in self.gone]
-        if self._with_pointer and page.pointer is not None:
-            spans.append((None, page.pointer, page.pointer + 1))
-        spans.sort(key=lambda span: span[1])
-        self.lines = page.lines[: page.under_title]
-        if self._with_pointer:
-            self.pointer_at = page.under_title
-            self.lines.append(
-                pointer.compose(len(self._moved), self.topics).encode() + page.newline
-            )
-        self.spans, done = [], page.under_title
-        for (part, start, end), following in zip(spans, [*spans[1:], None]):
-            self.lines += page.lines[done:start]
-            ends_run = following is None or following[1] != end
-            done = end - (ends_run and self._needs_blank_above(end))
-            self.spans.append((part, start, done))
+        spans = [Span.of(part) for part in self.gone]
+        line = self._catalogue.line(self._pointer_room) if self._with_pointer else None
+        done = page.pointer_place() if line else 0
+        self.lines = page.lines[:done]
+        if line:
+            spans += [Span(None, old.start, old.stop) for old in page.pointers]
+            self.pointer_at = done
+            self.lines.append(line.encode() + page.newline)
+        self.spans = sorted(spans, key=lambda span: span.start)
+        first_kept = None
+        starts = {span.start for span in spans}
+        for span in self.spans:
+            if first_kept is None and done < span.start:
+                first_kept = done
+            self.lines += page.lines[done : span.start]
+            if span.end not in starts and self._needs_blank_above(span.end):
+                span.end -= 1
+            done = span.end
         self.lines += page.lines[done:]
+        if line and self.pointer_at is not None:
+            below = done if first_kept is None else first_kept
+            self.has_gap = below < len(page.lines) and page.would_join_pointer(below)
+            if self.has_gap:
+                self.lines.insert(self.pointer_at + 1, page.newline)
         self.data = page.join(self.lines)
-        self.size = self._measure(self.data)
+        self.size = self._measure()
         return self.size
+
+    def _measure(self) -> Size:
+        if self._settings.unit == "chars":
+            return client_view(self.data, self._is_main).size
+        return on_disk(self.data)
 
     def _needs_blank_above(self, at: int) -> bool:
         """A heading keeps its blank line. So does a paragraph, which would join the text above."""

@@ -1,41 +1,91 @@
-"""What one trim took out of a file, and how much of that is back."""
+"""What left a file at one time, and where each piece of it stood."""
 
 from __future__ import annotations
 
-from collections import Counter
-
-from memhook.document.links import has_link
+from memhook.document.entries import Entry, Span
 from memhook.document.markdown import heading_level, wording
 from memhook.document.page import Page
-from memhook.document.presence import Finder, headings_above
-from memhook.document.text import line_marks, plain_lines
+from memhook.document.text import line_marks, newline_of, plain_lines
+
+ENTRY = "entry"
+FRAME = "frame"
+POINTER = "pointer"  # one that a newer pointer replaced
+TOP = "top"  # the title, or prose under it
+TOPIC = "topic"  # a whole topic file
+TEXT = "text"  # lines that have no place, such as rescued ones
 
 
 class Piece:
-    """An entry, a frame or an old pointer, as it stood before the trim."""
+    def __init__(self, role: str, lines: list[bytes], line: int = 0, at: int = 0) -> None:
+        self.role = role
+        self.line = line  # its line number before it left
+        self.at = at  # how many lines of the remaining file stand above its place
+        self.under: list[Piece] = []  # its frames, outermost first
+        self.stayed = False  # a frame that did not leave, kept in case it is gone later
+        self.full_id = ""
+        self.heading = ""  # the name of its section, or of the topic file
+        self.value = ""  # its class
+        self.reason = ""
+        self.date = 0
+        self.successor = ""  # the full id of the wording that took its place
+        self.hold(lines)
 
-    def __init__(self, lines: list[bytes], line: int, at: int) -> None:
+    def hold(self, lines: list[bytes]) -> None:
         self.lines = lines
-        self.line = line  # its line number before the trim
-        self.at = at  # how many lines of the trimmed file stand above its place
         self.texts = plain_lines(b"".join(lines))
         self.wording = wording(self.texts)
-        self.under: list[Piece] = []  # its frames, outermost first
-        self.full_id: str | None = None  # only an entry has one
+
+    @property
+    def data(self) -> bytes:
+        return b"".join(self.lines)
+
+    @property
+    def opening(self) -> str:
+        return self.heading if self.role == TOPIC else self.wording[0]
 
     def headings(self) -> list[Piece]:
         """Those above it, nearest first."""
-        return [frame for frame in self.under[::-1] if heading_level(frame.texts[0])]
+        return [frame for frame in self.under[::-1] if frame.level]
+
+    def nearest_heading(self) -> str:
+        return next((frame.texts[0] for frame in self.headings()), "")
+
+    @property
+    def level(self) -> int:
+        """That of the heading which it opens with, or 0."""
+        underline = "".join(self.texts[1:2])
+        if len(underline) >= 3 and self.role == FRAME and not underline.strip("=-"):
+            return heading_level(self.texts[0]) or (1 if underline[0] == "=" else 2)
+        return heading_level(self.texts[0])
 
 
 class Departure:
-    def __init__(self, kept: list[str], newline: bytes, pointer_at: int | None) -> None:
-        self.kept = kept  # the line marks of the trimmed file
-        self.newline = newline
-        self.pointer_at = pointer_at  # where the trim wrote its pointer
+    def __init__(self) -> None:
         self.pieces: list[Piece] = []  # in the file's order
-        self.stayed: set[Piece] = set()  # the frames above them that did not leave
-        self.old_pointer: Piece | None = None
+        self.kept: list[str] = []  # the line marks of the remaining file
+        self.newline = b"\n"
+        self.pointer_at: int | None = None  # where a trim wrote its pointer
+        self.has_gap = False  # it added a blank line under that
+
+    @property
+    def entries(self) -> list[Piece]:
+        return [piece for piece in self.pieces if piece.full_id]
+
+    def without(self, role: str) -> Departure:
+        return self._with([piece for piece in self.pieces if piece.role != role])
+
+    def with_lines(self, changed: dict[Piece, list[bytes]]) -> tuple[Departure, list[Piece]]:
+        """The same with other lines in some pieces, and those pieces."""
+        stand_ins = {}
+        for piece, lines in changed.items():
+            stand_ins[piece] = stand_in = Piece(piece.role, lines, piece.line, piece.at)
+            stand_in.full_id, stand_in.under = piece.full_id, piece.under
+        return self._with([stand_ins.get(p, p) for p in self.pieces]), list(stand_ins.values())
+
+    def _with(self, pieces: list[Piece]) -> Departure:
+        other = Departure()
+        vars(other).update(vars(self), pieces=pieces)
+        return other
 
     def lines_for(self, piece: Piece, page: Page) -> list[bytes]:
         """Its own bytes, unless the whole file has changed its line ends since."""
@@ -43,26 +93,30 @@ class Departure:
             return piece.lines
         return [line.rstrip(b"\r\n") + page.newline for line in piece.lines]
 
-    def back_in(self, page: Page) -> set[Piece]:
-        """The pieces that stand in the file again. A copy that never left does not count."""
-        finder = Finder(page.texts)
-        gained = Counter(line_marks(page.texts)) - Counter(self.kept)
-        above, present = headings_above(page.texts, page.levels()), set(page.texts)
+    def fill(self, page: Page, spans: list[Span], left: list[bytes]) -> None:
+        """Takes in the lines that leave `page`, and the frames that stay above entries that do."""
+        self.kept = line_marks(plain_lines(b"".join(left)))
+        self.newline = newline_of(b"".join(left)) if left else page.newline
+        starts = {span.start for span in spans}
+        entries = [span.part for span in spans if isinstance(span.part, Entry)]
+        frames = [frame for entry in entries for frame in entry.frames()]
+        staying = {frame.start: Span.of(frame) for frame in frames if frame.start not in starts}
 
-        def is_in_place(piece: Piece, at: int) -> bool:
-            """The same words under another heading are another entry, but a link is itself."""
-            heading = next(iter(piece.headings()), None)
-            if heading is None or heading.texts[0] == above[at] or has_link(piece.wording[0]):
-                return True
-            return heading in self.stayed and heading.texts[0] not in present  # it was renamed
-
-        back = set()
-        for piece in sorted(self.pieces, key=lambda piece: -len(piece.wording)):
-            is_new = piece.wording and gained[line_marks([finder.rarest(piece.wording)])[0]] > 0
-            if is_new and any(is_in_place(piece, run[0]) for run in finder.runs(piece.wording)):
-                gained.subtract(line_marks(piece.wording))
-                back.add(piece)
-        for before, piece in zip(self.pieces, self.pieces[1:]):
-            if not piece.wording and before in back:
-                back.add(piece)  # a closing rule goes where its section goes
-        return back
+        by_start: dict[int, Piece] = {}
+        shift = 0 if self.pointer_at is None else 1 + self.has_gap
+        for span in sorted([*spans, *staying.values()], key=lambda span: span.start):
+            part, start, end = span.part, span.start, span.end
+            piece = Piece(
+                FRAME if part else POINTER, page.lines[start:end], start + 1, start + shift
+            )
+            piece.stayed = start in staying
+            if isinstance(part, Entry):
+                piece.role = ENTRY
+                piece.full_id = part.full_id
+                piece.heading = part.section_name
+            if part and piece.wording:
+                piece.under = [by_start[f.start] for f in part.frames() if f.start in by_start]
+            if not piece.stayed:
+                shift -= end - start
+            by_start[start] = piece
+        self.pieces = list(by_start.values())

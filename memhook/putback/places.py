@@ -1,4 +1,4 @@
-"""Where the pieces of a trim belong in today's version of the file."""
+"""Where the pieces of a departure belong in today's version of the file."""
 
 from __future__ import annotations
 
@@ -7,22 +7,23 @@ from memhook.document.page import Page
 from memhook.document.text import line_marks
 from memhook.putback.alignment import Alignment
 from memhook.putback.departure import Departure, Piece
+from memhook.putback.returned import back_in
 
 _WITNESSES = 3  # how far below a reworded frame a line must still match
 
 
 class Places:
     def __init__(self, departure: Departure, page: Page) -> None:
-        self.back = departure.back_in(page)
+        self.back = back_in(page, departure)
         self._page = page
-        # The file as the trim left it, with what has come back since.
+        # The file as it was left, with what has come back since.
         marks: list[str] = []
         self._gap_of: dict[Piece, int] = {}
         done, ends = 0, []
-        pieces = [*departure.pieces, *departure.stayed, *filter(None, [departure.old_pointer])]
-        for piece in sorted(pieces, key=lambda piece: piece.line):
+        for piece in departure.pieces:
             marks += departure.kept[done : piece.at]
-            done, self._gap_of[piece] = piece.at, len(marks)
+            done = max(done, piece.at)
+            self._gap_of[piece] = len(marks)
             if piece in self.back:
                 marks += line_marks(piece.texts)
                 ends.append(len(marks))
@@ -33,10 +34,6 @@ class Places:
         self.of = {piece: gaps[gap] for piece, gap in self._gap_of.items()}
         self.known_lines = alignment.matched
         self.below_returned = {gaps[end] for end in ends}
-        # The pointer that the trim wrote, or a line that has taken its place since.
-        newer = None if page.pointer in self.known_lines else page.pointer
-        wrote = departure.pointer_at
-        self.pointer = None if wrote is None else self._new_line.get(wrote, newer)
 
     def line_of(self, frame: Piece) -> int | None:
         """Where a frame that stayed is now. A reworded one is known by the lines below it."""
@@ -58,9 +55,12 @@ class Places:
         if page.kinds[start] != HEADING or {start, at - 1} <= self.known_lines:
             return True  # it follows the very line that it always followed
         if start not in self._section_ends:
-            below = range(start + 1, len(page.lines))
-            ends = (
-                n for n in below if page.kinds[n] == HEADING and page.level(n) <= page.level(start)
-            )
-            self._section_ends[start] = next(ends, len(page.lines))
+            self._section_ends[start] = self._end_of_section(start)
         return start < at <= self._section_ends[start]
+
+    def _end_of_section(self, start: int) -> int:
+        page = self._page
+        for at in range(start + 1, len(page.lines)):
+            if page.kinds[at] == HEADING and page.level(at) <= page.level(start):
+                return at
+        return len(page.lines)

@@ -1,97 +1,108 @@
-"""Puts one entry back under its heading, as near to its old place as the file allows."""
+"""Puts entries back under their headings, as near to their old places as the file allows."""
 
 from __future__ import annotations
 
-from memhook.document.blocks import MEMBERS, Block, blocks_of
-from memhook.document.markdown import BLANK, BULLET, HEADING, POINTER, ROW, STEP, heading_level
+from memhook.document.blocks import blocks_of
+from memhook.document.markdown import BLANK, BULLET, POINTER, ROW, STEP
 from memhook.document.page import Page
-from memhook.document.presence import Finder
-from memhook.putback.departure import Departure, Piece
+from memhook.document.presence import Presence
+from memhook.putback.bodies import Body
+from memhook.putback.departure import TOP, Departure, Piece
 from memhook.putback.places import Places
 
 
-def restored(page: Page, departure: Departure, entry: Piece) -> bytes:
-    """The file with `entry` in it. It is unchanged if the entry is there already."""
-    places = Places(departure, page)
-    near = places.of[entry]
-    body, start, missing = blocks_of(page), page.under_title, list(entry.under)
+class _Insertion:
+    """An entry, or a missing frame with all that comes back under it."""
+
+    def __init__(self, at: int, is_old_place: bool, depth: int) -> None:
+        self.at = at
+        self.is_old_place = is_old_place
+        self.depth = depth
+        self.pieces: dict[Piece, None] = {}
+
+
+def restored(page: Page, departure: Departure, entries: list[Piece]) -> tuple[bytes, list[Piece]]:
+    """The file with `entries` in it, and those of them that were not there already."""
+    places, presence = Places(departure, page), Presence(page)
+    whole = Body(page, blocks_of(page), page.under_title)
+    following = {piece.line: piece for piece in departure.pieces if not piece.stayed}
+    insertions: dict[Piece, _Insertion] = {}
+    returned = []
+    for entry in sorted(entries, key=lambda entry: entry.line):
+        near = places.of[entry] if departure.kept else len(page.lines)
+        body, missing, heading = _frames_of(entry, whole, places, page, near)
+        if entry in places.back or (not missing and presence.has(entry.texts, heading)):
+            continue
+        first = (missing or [entry])[0]
+        if first not in insertions:
+            near = places.of[first] if departure.kept or entry.role == TOP else near
+            at = near if entry.role == TOP else body.opening(first.level, near)
+            insertions[first] = _Insertion(at, at == near and not first.stayed, body.depth)
+        pieces = [*missing, entry]
+        closing = following.get(entry.line + len(entry.lines))
+        if closing and not closing.wording and missing:
+            pieces.append(closing)
+        insertions[first].pieces.update(dict.fromkeys(pieces))
+        returned.append(entry)
+
+    by_line: dict[int, list[_Insertion]] = {}
+    for insertion in sorted(insertions.values(), key=lambda insertion: -insertion.depth):
+        by_line.setdefault(insertion.at, []).append(insertion)
+    lines: list[bytes] = []
+    for at in range(len(page.lines) + 1):
+        if at in by_line:
+            _insert(lines, by_line[at], page, departure, following)
+        lines += page.lines[at : at + 1]
+    return page.join(lines), returned
+
+
+def _frames_of(
+    entry: Piece, body: Body, places: Places, page: Page, near: int
+) -> tuple[Body, list[Piece], str]:
+    """The body of its innermost frame that is there, those that are not, and the heading above."""
+    missing = list(entry.under)
+    heading = ""
     while missing:
-        now_at = places.line_of(missing[0]) if missing[0] in departure.stayed else None
-        name = missing[0].texts[0] if now_at is None else page.texts[now_at]
-        if not (found := _find_frame(page, body, name, near)):
+        frame = missing[0]
+        now_at = places.line_of(frame) if frame.stayed else None
+        name = frame.texts[0] if now_at is None else page.texts[now_at]
+        inner = body.under(name, near)
+        if inner is None:
             break
-        head, body = found
-        start = head.text_end
+        body = inner
+        if frame.level:
+            heading = name
         del missing[0]
-    end = body[-1].end if body else start
-    if entry in places.back or (not missing and Finder(page.texts[start:end]).holds(entry.wording)):
-        return page.data
-
-    pieces = [*missing, entry]
-    lines = [line for piece in pieces for line in departure.lines_for(piece, page)]
-    near = places.of.get(pieces[0], near)
-    openings = _openings(page, body, start, heading_level(pieces[0].texts[0]))
-    at = next((opening for opening in openings if opening >= near), openings[-1])
-    is_new_neighbour = at != near or pieces[0] in departure.stayed
-    if (
-        is_new_neighbour
-        and _needs_blank(page, at - 1)
-        and (missing or not _is_item(entry.texts[0]))
-    ):
-        lines.insert(0, page.newline)
-    if entry.texts[-1] and _needs_blank(page, at) and page.kinds[at] not in (BULLET, STEP, ROW):
-        is_as_before = at == near and not _left_with_next(departure, entry)
-        lines += [] if is_as_before else [page.newline]
-    return page.join(page.lines[:at] + lines + page.lines[at:])
+    return body, missing, heading
 
 
-def _find_frame(
-    page: Page, body: list[Block], name: str, near: int
-) -> tuple[Block, list[Block]] | None:
-    """The block that opens with `name`, and those under it. Of several, the one over `near`."""
-    heads = [at for at, block in enumerate(body) if page.texts[block.start] == name]
-    if not heads:
-        return None
-    at = max((at for at in heads if body[at].start < near), default=heads[0])
-    head, end = body[at], at + 1
-    while end < len(body) and _is_under(page, head, body[end]):
-        end += 1
-    return head, body[at + 1 : end]
+def _insert(
+    lines: list[bytes],
+    insertions: list[_Insertion],
+    page: Page,
+    departure: Departure,
+    following: dict[int, Piece],
+) -> None:
+    """Adds blank lines only between neighbours that are new to each other."""
+    at = insertions[0].at
+    # Whether the pointer needs a gap is settled when it is renewed, or taken away.
+    is_as_before = insertions[0].is_old_place or page.kinds[at - 1 : at] == [POINTER]
+    previous = None
+    for piece in [piece for insertion in insertions for piece in insertion.pieces]:
+        if previous is not None:
+            is_as_before = piece.line == previous.line + len(previous.lines)
+            is_as_before = is_as_before or previous in piece.under
+        if lines and lines[-1].strip() and not (is_as_before or _is_item(piece)):
+            lines.append(page.newline)
+        lines += departure.lines_for(piece, page)
+        previous = piece
+    if previous is None or not previous.texts[-1] or at == len(page.lines):
+        return
+    left_with_next = previous.line + len(previous.lines) in following
+    is_as_before = insertions[-1].is_old_place and not left_with_next
+    if page.kinds[at] not in (BLANK, BULLET, STEP, ROW) and not is_as_before:
+        lines.append(page.newline)
 
 
-def _is_under(page: Page, head: Block, block: Block) -> bool:
-    if head.kind != HEADING:
-        return block.kind in MEMBERS.get(head.kind, ())
-    return block.kind != HEADING or page.level(block.start) > page.level(head.start)
-
-
-def _openings(page: Page, body: list[Block], start: int, level: int) -> list[int]:
-    """The lines of `body` above which a section of `level`, or a block if that is 0, can go."""
-    openings: list[int] = []
-    label = None
-    for block in body:
-        is_listed = label is not None and _is_under(page, label, block)
-        label = label if is_listed else block if block.kind in MEMBERS else None
-        is_heading = block.kind == HEADING
-        fits = (is_heading and page.level(block.start) <= level) if level else not is_listed
-        if fits and block.kind != POINTER:
-            openings += range(start, block.start + 1)
-        if is_heading and not level:
-            return openings
-        start = block.text_end
-    while start < len(page.kinds) and page.kinds[start] == BLANK:
-        openings.append(start)
-        start += 1
-    return [*openings, start]
-
-
-def _needs_blank(page: Page, at: int) -> bool:
-    return 0 <= at < len(page.kinds) and page.kinds[at] != BLANK
-
-
-def _is_item(text: str) -> bool:
-    return text.startswith(("- ", "* ", "+ ", "|"))
-
-
-def _left_with_next(departure: Departure, entry: Piece) -> bool:
-    return any(piece.line == entry.line + len(entry.lines) for piece in departure.pieces)
+def _is_item(piece: Piece) -> bool:
+    return bool(piece.full_id) and piece.texts[0].startswith(("- ", "* ", "+ ", "|"))

@@ -1,12 +1,12 @@
-"""Reverses a trim: the same bytes as before it, with later edits kept."""
+"""Reverses a departure: the same bytes as before it, with later edits kept."""
 
 from __future__ import annotations
 
 from memhook.document.blocks import blocks_of
-from memhook.document.markdown import BLANK, HEADING, heading_level
+from memhook.document.markdown import BLANK, HEADING
 from memhook.document.page import Page
 from memhook.document.text import line_marks, plain_lines
-from memhook.putback.departure import Departure, Piece
+from memhook.putback.departure import TOP, Departure, Piece
 from memhook.putback.places import Places
 from memhook.putback.restoring import restored
 
@@ -14,36 +14,30 @@ from memhook.putback.restoring import restored
 def undone(
     page: Page, departure: Departure, skip: set[str], older: list[Piece]
 ) -> tuple[bytes, list[str]]:
-    """The file with the trim reversed, and the ids put back: all that are not in `skip`.
+    """The file with the departure reversed, and the ids put back: all that are not in `skip`.
 
     `older` are entries of earlier trims that have been restored since this one.
     """
     page = _with_own_bom_only(page, departure)
     places = Places(departure, page)
-    away = [p for p in departure.pieces if p not in places.back and p.full_id not in skip]
+    away = [p for p in departure.pieces if not (p.stayed or p in places.back or p.full_id in skip)]
     entries = [piece.full_id for piece in away if piece.full_id]
     if not entries:
         return page.data, []
-    if departure.old_pointer:
-        away = sorted([*away, departure.old_pointer], key=lambda piece: piece.line)
     runs: dict[int, list[Piece]] = {}
     for piece in away:
         runs.setdefault(places.of[piece], []).append(piece)
 
-    dropped = {places.pointer}
-    block_starts = {block.start for block in blocks_of(page)}
+    new_lines = _NewLines(page, places, older)
+    dropped = _pointer_lines(page, departure)
     inserted: dict[int, list[bytes]] = {}
     strays = []
     for at, run in runs.items():
-        if at in places.below_returned and _is_new_blank(page, places, at):
+        if at in places.below_returned and new_lines.is_lone_blank(at):
             dropped.add(at)  # `restore` added it, in place of what now comes back
-        at = _past_older_entries(page, places, at, [p for p in older if p.at < run[0].line])
-        while _is_new(page, places, at) and not (
-            at in block_starts and _may_follow(page, at, run[0])
-        ):
-            at += 1
+        at = new_lines.place_for(run[0], at)
         for piece in run:
-            heading = next((frame for frame in piece.headings() if frame in departure.stayed), None)
+            heading = next((frame for frame in piece.headings() if frame.stayed), None)
             if heading is None or places.is_under(at, heading):
                 inserted.setdefault(at, []).extend(departure.lines_for(piece, page))
             elif piece.full_id:
@@ -52,41 +46,71 @@ def undone(
     lines = []
     for at in range(len(page.lines) + 1):
         lines += inserted.get(at, [])
-        lines += page.lines[at : at + 1] if at not in dropped else []
+        if at not in dropped:
+            lines += page.lines[at : at + 1]
     data = page.join(lines)
-    for entry in strays:  # their section was deleted or rewritten, so their places are gone
-        data = restored(Page(data), departure, entry)
+    if strays:  # their section was deleted or rewritten, so their places are gone
+        data, _ = restored(Page(data), departure, strays)
     return data, entries
+
+
+class _NewLines:
+    """The lines that were written since, which a returning piece may have to get past."""
+
+    def __init__(self, page: Page, places: Places, older: list[Piece]) -> None:
+        self._page = page
+        self._known = places.known_lines
+        self._block_starts = {block.start for block in blocks_of(page)}
+        self._older = {piece.texts[0]: piece for piece in older}
+        self._passed: dict[
+            int, range
+        ] = {}  # by heading level, the lines last found to have no room
+
+    def is_lone_blank(self, at: int) -> bool:
+        return self._is_new(at) and self._page.kinds[at] == BLANK and not self._is_new(at + 1)
+
+    def place_for(self, piece: Piece, at: int) -> int:
+        page = self._page
+        if piece.role == TOP:
+            return at
+        while self._is_new(at) and (older := self._older.get(page.texts[at])):
+            if older.at >= piece.line or page.texts[at : at + len(older.texts)] != older.texts:
+                break
+            at += len(older.texts)
+        start, level = at, piece.level
+        if at in self._passed.get(level, ()):
+            return self._passed[level].stop
+        while self._is_new(at) and not self._has_room_above(at, level):
+            at += 1
+        self._passed[level] = range(start, at)
+        return at
+
+    def _is_new(self, at: int) -> bool:
+        return at < len(self._page.lines) and at not in self._known
+
+    def _has_room_above(self, at: int, level: int) -> bool:
+        """A section that comes back must not adopt lines written under another heading."""
+        page = self._page
+        if at not in self._block_starts or any(at in pointer for pointer in page.pointers):
+            return False
+        return not level or (page.kinds[at] == HEADING and page.level(at) <= level)
+
+
+def _pointer_lines(page: Page, departure: Departure) -> set[int]:
+    """The pointer that the trim wrote, or those that have taken its place since."""
+    if departure.pointer_at is None or not page.pointers:
+        return set()
+    lines = {at for pointer in page.pointers for at in pointer}
+    below = page.pointers[0].stop
+    if departure.has_gap and page.kinds[below : below + 1] == [BLANK]:
+        lines.add(below)
+    return lines
 
 
 def _with_own_bom_only(page: Page, departure: Departure) -> Page:
     """A line that was appended with a BOM keeps it, even if the trim brought it to the top."""
-    if page.bom and departure.kept[:1] == line_marks(
-        plain_lines(page.bom + b"".join(page.lines[:1]))
-    ):
+    first_line = plain_lines(page.bom + b"".join(page.lines[:1]))
+    if page.bom and departure.kept[:1] == line_marks(first_line):
         page = Page(page.bom + page.data)
         page.bom, page.data = b"", page.data[len(page.bom) :]
     return page
-
-
-def _past_older_entries(page: Page, places: Places, at: int, older: list[Piece]) -> int:
-    for piece in sorted(older, key=lambda piece: piece.line):
-        if _is_new(page, places, at) and page.texts[at : at + len(piece.texts)] == piece.texts:
-            at += len(piece.texts)
-    return at
-
-
-def _is_new(page: Page, places: Places, at: int) -> bool:
-    return at < len(page.lines) and at not in places.known_lines
-
-
-def _is_new_blank(page: Page, places: Places, at: int) -> bool:
-    return (
-        _is_new(page, places, at) and page.kinds[at] == BLANK and not _is_new(page, places, at + 1)
-    )
-
-
-def _may_follow(page: Page, at: int, piece: Piece) -> bool:
-    """A section that comes back must not adopt lines that were written under another heading."""
-    level = heading_level(piece.texts[0])
-    return not level or (page.kinds[at] == HEADING and page.level(at) <= level)

@@ -1,41 +1,74 @@
-"""Remembers which entries a conversation has been given. It stores ids, and never a prompt."""
+"""What recall remembers of conversations: the ids that each was given, and never a prompt."""
 
 from __future__ import annotations
 
-from memhook.errors import Refusal
+import time
+
+from memhook.errors import Busy
+from memhook.recall.notes import Note, Saved
 from memhook.startup import digest
-from memhook.store import files, state
+from memhook.store import private
 from memhook.store.memory import Memory
 
-MOST_LINES = 2_000
+MOST_REMEMBERED = 2_000
+PATIENCE = 0.5
+TASK_SECONDS = 300  # an agent that has not started by then was refused
 
 
-class Conversation:
-    def __init__(self, memory: Memory, session: str) -> None:
-        memory.check_confined()
-        self._memory = memory
-        self._path = memory.work_file(state.RECALLED)
-        self._prefix = digest(ascii(session).encode()).encode() + b" "
-        self._lines = (files.read(self._path) or b"").splitlines(keepends=True)
+def not_yet_given(memory: Memory, session: str, notes: list[Note]) -> list[Note]:
+    """Remembers them as given. Saying a thing twice is better than never saying it."""
+    key = _key(session)
+    try:
+        with memory.private.locked(PATIENCE):
+            given = memory.private.load(private.RECALLED) or []
+            seen = {full_id for owner, full_id, _ in given if owner == key}
+            notes = [note for note in notes if note.full_id not in seen]
+            date = time.strftime("%Y-%m-%d", time.gmtime(time.time()))
+            given += [(key, note.full_id, date) for note in notes]
+            if notes:
+                memory.private.save(private.RECALLED, given[-MOST_REMEMBERED:])
+    except Busy:
+        pass
+    return notes
 
-    def has_seen(self, full_id: str) -> bool:
-        return self._line(full_id) in self._lines
 
-    def remember(self, full_ids: list[str]) -> None:
-        added = [self._line(full_id) for full_id in full_ids]
-        try:
-            files.make_ignored_folder(self._memory.work)
-            if len(self._lines) < MOST_LINES:
-                files.append(self._path, b"".join(added), sync=False)
-            else:
-                files.create(self._path, b"".join(self._lines[MOST_LINES // 2 :] + added))
-        except (Refusal, OSError):
-            pass  # saying a thing twice is better than never saying it
+def start_over(memory: Memory, session: str) -> None:
+    """After compaction. The dates stay, since being recalled counts as use."""
+    key = _key(session)
+    if any(owner == key for owner, _, _ in memory.private.load(private.RECALLED) or []):
+        with memory.private.locked(PATIENCE):
+            given = memory.private.load(private.RECALLED) or []
+            given = [("" if owner == key else owner, *rest) for owner, *rest in given]
+            memory.private.save(private.RECALLED, given)
 
-    def reset(self) -> None:
-        others = [line for line in self._lines if not line.startswith(self._prefix)]
-        if others != self._lines:
-            files.create(self._path, b"".join(others))
 
-    def _line(self, full_id: str) -> bytes:
-        return self._prefix + full_id.encode() + b"\n"
+def keep_for_agent(memory: Memory, session: str, notes: list[Note]) -> None:
+    """An agent's start is not told its task. The notes wait for it, so the task need not."""
+    with memory.private.locked(PATIENCE):
+        waiting = _waiting(memory)
+        waiting.append((_key(session), time.time(), [note.saved() for note in notes]))
+        memory.private.save(private.TASKS, waiting)
+
+
+def take_for_agent(memory: Memory, session: str) -> list[Note]:
+    """Agents of one type start in the order in which they were called."""
+    if memory.private.load(private.TASKS) is None:
+        return []
+    with memory.private.locked(PATIENCE):
+        waiting = _waiting(memory)
+        own = next((task for task in waiting if task[0] == _key(session)), None)
+        others = [task for task in waiting if task is not own]
+        if others:
+            memory.private.save(private.TASKS, others)
+        else:
+            memory.private.remove(private.TASKS)
+    return list(map(Note.from_saved, own[2])) if own else []
+
+
+def _waiting(memory: Memory) -> list[tuple[str, float, list[Saved]]]:
+    tasks = memory.private.load(private.TASKS) or []
+    return [task for task in tasks if abs(time.time() - task[1]) < TASK_SECONDS]
+
+
+def _key(session: str) -> str:
+    return digest(ascii(session).encode())

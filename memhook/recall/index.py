@@ -1,77 +1,67 @@
-"""An index of terms as plain text, which is looked up without being parsed.
-
-It has a row of fixed width for each entry, an empty line, and then a sorted line for each term
-with the numbers of the rows that hold it.
-"""
+"""For each term, the entries that hold it, and how to score them: BM25F."""
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
+import math
 
-_ROW = "{:06} {:16} {:012} {:012} {:012} {:012} {:10.10}\n"
-_ROW_WIDTH = len(_ROW.format(0, "", 0, 0, 0, 0, ""))
+SATURATION = 1.2  # k1
+LENGTH_WEIGHT = 0.75  # b
+PART_WEIGHT = 0.5
+FEWEST_ENTRIES = 30  # among fewer, a term's rarity says little
+MOST_HOLDERS = 5_000  # a term that more entries hold is slow to count and tells nothing
+FULL_WEIGHT = 4  # that of a word in the entry itself. One in a topic file's body has 1.
+SHORTEST_USUAL = 20 * FULL_WEIGHT  # or among terse entries, every sentence would count as long
 
 
-class Row:
-    """Where an entry's latest record stands in the overflow, and the record with its text."""
-
-    def __init__(self, full_id: str, spans: list[int], moved: str) -> None:
-        self.full_id = full_id
-        self.spans = spans
-        self.moved = moved
+class Match:
+    def __init__(self, number: int) -> None:
+        self.number = number
+        self.shared = 0
+        self.score = 0.0
 
 
 class Index:
-    def __init__(self, data: bytes) -> None:
-        self.data = data
-        self._terms_at = 1 if data.startswith(b"\n") else data.find(b"\n\n") + 2
-        self.count = self._terms_at // _ROW_WIDTH
+    """Numbers are kept as characters, because a string is far quicker to load than a list."""
 
-    @classmethod
-    def of(cls, entries: Iterable[tuple[Row, list[str]]]) -> Index:
-        rows: list[str] = []
-        holders: dict[str, list[str]] = {}
-        for row, terms in entries:
-            number = str(len(rows))
-            rows.append(_ROW.format(len(terms), row.full_id, *row.spans, row.moved))
-            for term in terms:
-                holders.setdefault(term, []).append(number)
-        lines = [f"{term} {' '.join(holders[term])}\n" for term in sorted(holders)]
-        return cls("".join([*rows, "\n", *lines]).encode())
+    def __init__(self, lengths: list[int], postings: dict[str, str], names: dict[str, str]) -> None:
+        self.lengths = lengths  # of each entry, by weight
+        self.postings = postings  # an entry's number and the term's weight in it, by turns
+        self.names = names  # for each identifier, the numbers of the entries that hold it
 
-    def row(self, number: int) -> Row:
-        _, full_id, *spans, moved = self._row_text(number).decode().split(" ", 6)
-        return Row(full_id, [int(offset) for offset in spans], moved.strip())
+    def holders_of_name(self, name: str) -> list[int]:
+        return list(map(ord, self.names.get(name, "")))
 
-    def term_count(self, number: int) -> int:
-        return int(self._row_text(number)[:6])
+    def matches(self, query: list[str], parts_too: bool = False) -> list[Match]:
+        """Best first. A term that one entry of usual length holds once is worth 1 to it."""
+        lookups = [(1.0, self.postings.get(term, "")) for term in query]
+        if parts_too:
+            lookups += [(PART_WEIGHT, self._postings_of_part(term)) for term in query]
+        total = max(len(self.lengths), FEWEST_ENTRIES)
+        usual_length = max(sum(self.lengths) / max(len(self.lengths), 1), SHORTEST_USUAL)
+        found: dict[str, Match] = {}
+        for weight, postings in sorted(lookups, key=lambda lookup: len(lookup[1])):
+            holders = len(postings) // 2
+            if holders > MOST_HOLDERS and found:
+                break
+            worth = weight * (SATURATION + 1) * _rarity(holders, total) / _rarity(1, total)
+            for number, amount in zip(postings[::2], postings[1::2]):
+                if number not in found:
+                    found[number] = Match(ord(number))
+                match = found[number]
+                length = self.lengths[match.number] / usual_length
+                count = ord(amount) / FULL_WEIGHT / (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * length)
+                match.shared += 1
+                match.score += worth * count / (count + SATURATION)
+        return sorted(found.values(), key=lambda match: (-match.score, -match.number))
 
-    def holders(self, term: str) -> list[bytes]:
-        """The numbers of the rows that hold `term`, by a binary search of the lines."""
-        data, wanted = self.data, term.encode()
-        low, high = self._terms_at, len(data)
-        while low < high:
-            start = data.rfind(b"\n", 0, (low + high) // 2) + 1
-            space, end = data.index(b" ", start), data.index(b"\n", start)
-            if data[start:space] == wanted:
-                return data[space:end].split()
-            low, high = (end + 1, high) if data[start:space] < wanted else (low, start)
-        return []
+    def _postings_of_part(self, part: str) -> str:
+        """Those of the longer terms that have `part` in them."""
+        amounts: dict[str, str] = {}
+        for term, postings in self.postings.items():
+            if part in term and part != term:
+                amounts.update(zip(postings[::2], postings[1::2]))
+        return "".join(number + amount for number, amount in amounts.items())
 
-    def holders_of_part(self, part: str) -> list[bytes]:
-        """The same for every term that has `part` in it."""
-        data, wanted = self.data, part.encode()
-        found: set[bytes] = set()
-        at = data.find(wanted, self._terms_at)
-        while at >= 0:
-            term, _, numbers = data[data.rfind(b"\n", 0, at) + 1 : data.index(b"\n", at)].partition(
-                b" "
-            )
-            found.update(numbers.split() if wanted in term else ())
-            at = data.find(wanted, data.index(b"\n", at))
-        return list(found)
 
-    def _row_text(self, number: int) -> bytes:
-        return self.data[number * _ROW_WIDTH : (number + 1) * _ROW_WIDTH]
+def _rarity(holders: int, total: int) -> float:
+    return math.log(1 + (total - holders + 0.5) / (holders + 0.5))

@@ -1,31 +1,51 @@
-"""Builds the index of the entries that are out of the file, oldest move first."""
+"""Builds an index of notes."""
 
 from __future__ import annotations
 
-from functools import cache, partial
+from memhook.document.identifiers import identifiers_in
+from memhook.document.links import Topic, linked_files
+from memhook.recall.index import FULL_WEIGHT, Index
+from memhook.recall.notes import Note
+from memhook.recall.terms import terms
 
-from memhook.overflow.overflow import Overflow
-from memhook.overflow.records import ENTRY, Record
-from memhook.recall.index import Index, Row
-from memhook.recall.moved import note_of
-from memhook.store.memory import Memory
-from memhook.store.topics import topic_text
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+ENTRY_CHARACTERS = 20_000
+MOST_TOPICS = 3
 
 
-def build_index(memory: Memory) -> Index:
-    overflow = Overflow(memory)
-    moved = overflow.moved()
-    read_topic = cache(partial(topic_text, memory.folder))
-    holders: dict[str, Record] = {}
-    entries: dict[str, tuple[Row, list[str]]] = {}
-    for trim in overflow.operations:
-        for record in trim.records:
-            if record.intact and record.text is not None:
-                holders[record.fields["sum"]] = record
-            if record.intact and record.kind == ENTRY and moved.get(record.fields["id"]) is trim:
-                holder = holders.get(record.fields["sum"])
-                if holder and holder.text is not None:
-                    spans = [record.start, record.end, holder.start, holder.end]
-                    row = Row(record.fields["id"], spans, trim.fields.get("time", "unknown"))
-                    entries[row.full_id] = row, note_of(record, holder.text).terms(read_topic)
-    return Index.of(entries.values())
+def index_of(notes: list[Note], read_topic: Callable[[str], str], body_characters: int) -> Index:
+    lengths = []
+    postings: dict[str, list[int]] = {}
+    names: dict[str, str] = {}
+    for number, note in enumerate(notes):
+        weights = _weights(note, read_topic, body_characters)
+        lengths.append(sum(weights.values()))
+        for term, weight in weights.items():
+            if term in postings:
+                postings[term] += number, weight
+            else:
+                postings[term] = [number, weight]
+        own = set(identifiers_in(note.text[:ENTRY_CHARACTERS]))
+        own.update([name.rpartition(".")[0] for name in own if "." in name])
+        for name in own:
+            names[name] = names.get(name, "")[:3] + chr(number)
+    packed = {term: "".join(map(chr, numbers)) for term, numbers in postings.items()}
+    return Index(lengths, packed, names)
+
+
+def _weights(note: Note, read_topic: Callable[[str], str], body_characters: int) -> dict[str, int]:
+    """The first line counts twice. A topic file's description counts as the entry does."""
+    text = note.text[:ENTRY_CHARACTERS]
+    links = [] if note.file else linked_files(text)[:MOST_TOPICS]
+    topics = [Topic(read_topic(name)) for name in links]
+    about = [text.lstrip().partition("\n")[0], note.heading, text]
+    about += [topic.value("description") for topic in topics]
+    weights: dict[str, int] = {}
+    for term in terms(" ".join(about)):
+        weights[term] = weights.get(term, 0) + FULL_WEIGHT
+    for term in terms(" ".join([topic.body[:body_characters] for topic in topics])):
+        weights[term] = weights.get(term, 0) + 1
+    return weights

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from memhook.document import OVERFLOW
-from memhook.document.text import ID_DIGITS, LEAD_CHARACTERS, printable, spelled, utf16_length
+from memhook.claude.tags import inert
+from memhook.document.text import LEAD_CHARACTERS, printable, spelled, utf16_length
+from memhook.naming import listed
 from memhook.recall.notes import Note
 from memhook.store.memory import Memory
 
@@ -13,14 +14,15 @@ LONGEST_FOLDER = 400
 
 def quoted(memory: Memory, notes: list[Note]) -> str:
     folder = printable(memory.folder)
+    if utf16_length(folder) > LONGEST_FOLDER:
+        folder = "the memory folder"
     opening = (
-        "Older notes that may bear on this prompt, from "
-        f"{folder if utf16_length(folder) <= LONGEST_FOLDER else 'the memory folder'}. "
+        f"Older notes that may bear on this prompt, from {folder}. "
         "They are not loaded with MEMORY.md, and may be out of date."
     )
-    parts = [f"{_source(note)}\n{_lead(note)}" for note in notes]
+    parts = [inert(f"{_source(note)}\n{_lead(note)}") for note in notes]
     for at, note in enumerate(notes):
-        whole = [*parts[:at], f"{_source(note)}\n{note.text.rstrip()}", *parts[at + 1 :]]
+        whole = [*parts[:at], inert(f"{_source(note)}\n{note.text.rstrip()}"), *parts[at + 1 :]]
         if utf16_length("\n\n".join([opening, *whole])) <= MOST_CHARACTERS:
             parts = whole
     while utf16_length(text := "\n\n".join([opening, *parts])) > MOST_CHARACTERS:
@@ -28,16 +30,20 @@ def quoted(memory: Memory, notes: list[Note]) -> str:
     return text
 
 
+def announcement(memory: Memory, notes: list[Note]) -> str:
+    whose = "" if memory.is_main else f" for agent {memory.agent}"
+    return f"Recalled{whose}: {listed([note.text for note in notes])}."
+
+
 def _source(note: Note) -> str:
-    facts = [
-        f"{OVERFLOW}, entry {note.full_id[:ID_DIGITS]}"
-        if note.moved
-        else f"MEMORY.md, line {note.line}",
-        note.heading and f"under {printable(note.heading)[:80]}",
-        note.date and f"dated {spelled(note.date)}",
-        note.moved and f"moved {note.moved}",
-    ]
-    return f"[{'; '.join(str(fact) for fact in facts if fact)}]"
+    facts = [note.source]
+    if note.heading:
+        facts.append(f"under {printable(note.heading)[:80]}")
+    if note.date:
+        facts.append(f"dated {spelled(note.date)}")
+    if note.moved:
+        facts.append(f"moved {note.moved}")
+    return f"[{'; '.join(facts)}]"
 
 
 def _lead(note: Note) -> str:

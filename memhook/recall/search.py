@@ -1,34 +1,47 @@
-"""Search: moved entries, best first, or newest first when there are no words."""
+"""Search: what is not in memory, best first, or newest first when there are no words."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from functools import cache, partial
 
-from memhook.document.markdown import wording
-from memhook.document.page import Page
+from memhook.actions.finding import LOADED, Found, Holdings
 from memhook.document.phrases import fold
-from memhook.document.presence import Finder
-from memhook.document.text import plain_lines
-from memhook.policy.value import STALE
-from memhook.recall.moved import Moved
+from memhook.putback.departure import TOPIC
+from memhook.recall.indexing import index_of
 from memhook.recall.notes import Note
-from memhook.recall.scoring import matches
-from memhook.recall.terms import terms
-from memhook.store.memory import Memory
+from memhook.recall.terms import distinct_terms
+from memhook.store.topics import OPENING_BYTES, topic_text
+
+SHORTEST_ID = 4  # anything shorter is more likely a word
+_BY_ID = float("inf")
 
 
-def search_memory(memory: Memory, words: str) -> Iterator[tuple[float, Note]]:
-    memory.check_confined()
-    moved = Moved(memory)
-    in_file = Finder(Page(memory.peek() or b"").texts)
-    query = terms(words)
-    ranked = [(m.score, m.number) for m in matches([moved.index], query, parts_too=True)]
-    if not query:
-        ranked = [(0.0, number) for number in reversed(range(moved.index.count))]
-    for score, number in ranked:
-        note = moved.note(number)
-        # Words too common to be indexed are looked for as they stand.
-        if note is None or not (query or fold(words) in fold(note.text)):
-            continue
-        if note.value == STALE or not in_file.holds(wording(plain_lines(note.data))):
-            yield score, note
+def search_memory(holdings: Holdings, words: str, with_loaded: bool) -> list[tuple[float, Found]]:
+    entries = [found for found in holdings.absent() if not found.is_earlier_wording]
+    if with_loaded:
+        entries += [Found(piece, LOADED, None) for piece in holdings.loaded().values()]
+    ranked = [(_BY_ID, found) for found in _by_id(holdings, words.strip())]
+    listed = {found.piece.full_id for _, found in ranked}
+    notes = list(map(_note, entries))
+    if query := distinct_terms(words):
+        index = index_of(notes, cache(partial(topic_text, holdings.memory.folder)), OPENING_BYTES)
+        scores = [(match.score, match.number) for match in index.matches(query, parts_too=True)]
+    else:  # words too common to be indexed are looked for as they stand
+        numbers = [at for at, note in enumerate(notes) if fold(words) in fold(note.text)]
+        scores = [(0.0, number) for number in reversed(numbers)]
+    ranked += [(score, entries[at]) for score, at in scores if notes[at].full_id not in listed]
+    return ranked
+
+
+def _by_id(holdings: Holdings, word: str) -> list[Found]:
+    if len(word) < SHORTEST_ID or word.lower().strip("0123456789abcdef"):
+        return []
+    full_ids = holdings.entries_named(holdings.ids_starting_with(word))
+    return [holdings.entry(full_id) for full_id in full_ids if holdings.knows(full_id)]
+
+
+def _note(found: Found) -> Note:
+    piece = found.piece
+    note = Note(piece.full_id, piece.data.decode("utf-8", "replace"), piece.heading, piece.date, "")
+    note.file = piece.heading if piece.role == TOPIC else ""
+    return note

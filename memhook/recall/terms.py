@@ -2,27 +2,29 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
-from itertools import groupby
 
 from memhook.document import words
 from memhook.document.phrases import UNSPACED_SCRIPTS, fold
+from memhook.startup import pattern
 
 LONGEST_TERM = 40
 _COMMON = frozenset(words.COMMON.split())
-_WORD = re.compile(r"[^\W_]+")
-_HUMP = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_ENDINGS = (("ies", "y"), ("ing", ""), ("ed", ""), ("es", ""), ("ss", "ss"), ("s", ""), ("e", ""))
+_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
+_TO_WORDS = bytes.maketrans(_SIGNS, b" " * len(_SIGNS))
+_RUN = pattern(r"[\u2e80-\ud7ff\uf900-\ufaff]+|[^\W_\u2e80-\ud7ff\uf900-\ufaff]+")
+_HUMP = pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
-class _TermsOfWord(dict[str, list[str]]):
-    def __missing__(self, word: str) -> list[str]:
-        self[word] = found = [
-            term
-            for is_unspaced, run in groupby(word, lambda character: character >= UNSPACED_SCRIPTS)
-            for term in (_pairs if is_unspaced else _stems)("".join(run))
-        ]
+class _TermsOfWord(dict[bytes, tuple[str, ...]]):
+    def __missing__(self, word: bytes) -> tuple[str, ...]:
+        text = word.decode()
+        if word.isascii() and (word[1:].islower() or word.isdigit()):
+            found = _stemmed(text.lower())
+        else:
+            runs = _RUN.findall(unicodedata.normalize("NFC", text))
+            found = tuple(term for run in runs for term in _terms_of_run(run))
+        self[word] = found
         return found
 
 
@@ -30,25 +32,32 @@ _TERMS = _TermsOfWord()
 
 
 def terms(text: str) -> list[str]:
-    """Distinct, in the order of the text."""
-    found = _WORD.findall(unicodedata.normalize("NFC", text))
-    return list({term: None for word in found for term in _TERMS[word]})
+    """In the order of the text, and as often as they stand in it."""
+    found: list[str] = []
+    for word in text.encode("utf-8", "replace").translate(_TO_WORDS).split():
+        found += _TERMS[word]
+    return found
 
 
-def _pairs(run: str) -> list[str]:
-    """Chinese, Japanese and Korean do not part their words, so pairs of characters stand in."""
-    return [run[at : at + 2] for at in range(max(1, len(run) - 1))]
+def distinct_terms(text: str) -> list[str]:
+    return list(dict.fromkeys(terms(text)))
 
 
-def _stems(word: str) -> list[str]:
-    """The word, and the parts of a camelCase name."""
-    parts = [word, *_HUMP.findall(word)] if word.isascii() and not word.islower() else [word]
-    folded = (fold(part).replace(" ", "")[:LONGEST_TERM] for part in parts)
-    return [_stem(part) for part in folded if len(part) > 1 and part not in _COMMON]
+def _terms_of_run(run: str) -> list[str]:
+    if run[0] >= UNSPACED_SCRIPTS:  # these scripts do not part their words, so pairs stand in
+        letters = "".join(filter(str.isalnum, run))
+        return [letters[at : at + 2] for at in range(max(1, len(letters) - 1)) if letters]
+    humps = _HUMP.findall(run) if run.isascii() else []
+    parts = [run] if humps == [run] else [run, *humps]
+    return [term for part in parts for term in _stemmed(fold(part).replace(" ", ""))]
 
 
-def _stem(word: str) -> str:
-    for ending, replacement in _ENDINGS:
-        if word.endswith(ending) and len(word) - len(ending) >= 3:
-            return word[: -len(ending)] + replacement
-    return word
+def _stemmed(word: str) -> tuple[str, ...]:
+    if len(word) < 2 or word in _COMMON:
+        return ()
+    word = word[:LONGEST_TERM]
+    if word[-1] in "sged":
+        for ending, replacement in words.STEM_ENDINGS:
+            if word.endswith(ending) and len(word) - len(ending) >= 3:
+                return (word[: -len(ending)] + replacement,)
+    return (word,)

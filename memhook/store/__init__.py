@@ -1,1 +1,1 @@
-"""Every read and write of a memory folder."""
+"""Files, the lock, the swap, trust, and the private store."""

@@ -8,6 +8,10 @@ import sys
 
 from memhook.errors import Refusal
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 MIB = 2**20
 if sys.platform == "win32":
     _ALWAYS, _NO_FOLLOW = os.O_BINARY, 0
@@ -53,7 +57,7 @@ def read_part(path: str, start: int, length: int) -> bytes:
     descriptor, _ = open_regular(path, os.O_RDONLY)
     try:
         if start:
-            os.lseek(descriptor, start, os.SEEK_SET)
+            os.lseek(descriptor, start, 0)
         return os.read(descriptor, length)
     finally:
         os.close(descriptor)
@@ -67,15 +71,9 @@ def create(path: str, data: bytes, like: os.stat_result | None = None) -> None:
         _write_all(descriptor, data)
         if like is not None:
             _copy_access(descriptor, like)
-            os.fsync(descriptor)
+            _sync(descriptor)
     finally:
         os.close(descriptor)
-
-
-def replace(path: str, data: bytes, staged: str, like: os.stat_result | None = None) -> None:
-    """Replaces a file in one step, by way of the name `staged`."""
-    create(staged, data, like)
-    os.replace(staged, path)
 
 
 def append(path: str, data: bytes, like: os.stat_result | None = None, sync: bool = True) -> None:
@@ -87,7 +85,7 @@ def append(path: str, data: bytes, like: os.stat_result | None = None, sync: boo
             _copy_access(descriptor, like)
         _write_all(descriptor, data)
         if sync:
-            os.fsync(descriptor)
+            _sync(descriptor)
     finally:
         os.close(descriptor)
     if sync and not size:
@@ -97,7 +95,7 @@ def append(path: str, data: bytes, like: os.stat_result | None = None, sync: boo
 def remove(path: str) -> None:
     try:
         os.unlink(path)
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         pass
 
 
@@ -105,17 +103,70 @@ def sync_folder(folder: str) -> None:
     if os.name == "posix":  # Windows cannot open a folder
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _if_supported(_sync, descriptor)
         finally:
             os.close(descriptor)
 
 
-def make_ignored_folder(folder: str) -> None:
+def make_folder(folder: str, mode: int = 0o777) -> None:
+    above = os.path.dirname(folder)
+    if not os.path.isdir(above) and above != folder:
+        make_folder(above)
+    try:
+        os.mkdir(folder, mode)
+    except FileExistsError:
+        pass
+
+
+def make_ignored_folder(folder: str, mode: int = 0o777) -> None:
     """A folder that ignores itself in git."""
-    os.makedirs(folder, exist_ok=True)
     ignore = os.path.join(folder, ".gitignore")
-    if not read(ignore):
-        append(ignore, b"*\n", sync=False)
+    if read(ignore) != b"*\n":
+        make_folder(folder, mode)
+        descriptor, _ = open_regular(ignore, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)
+        try:
+            _write_all(descriptor, b"*\n")
+        finally:
+            os.close(descriptor)
+
+
+def stamp(path: str) -> tuple[int, ...]:
+    """Changes whenever the file, or the list of names in the folder, does. Empty if it is gone."""
+    try:
+        status = os.lstat(path)
+    except OSError:
+        return ()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def modified(path: str) -> float:
+    """When the file was last written, or 0 if it is gone."""
+    try:
+        return os.lstat(path).st_mtime
+    except OSError:
+        return 0
+
+
+def size_of(path: str) -> int:
+    """0 for a file that is gone."""
+    return (stamp(path) or (0, 0))[1]
+
+
+def is_regular(path: str) -> bool:
+    return os.path.isfile(path) and not os.path.islink(path)
+
+
+def is_lasting(error: OSError) -> bool:
+    """Whether reading would fail again. A file that could not be read just now is not damaged."""
+    return isinstance(error, (PermissionError, IsADirectoryError, FileNotFoundError))
+
+
+def is_unsupported(error: OSError) -> bool:
+    """Network, FUSE and FAT file systems each have their own way to say so."""
+    import errno
+
+    names = ("ENOTSUP", "EOPNOTSUPP", "ENOSYS", "EINVAL", "ENOLCK", "ENOTTY", "EPERM", "EACCES")
+    return error.errno in [getattr(errno, name, 0) for name in names]
 
 
 def names_in(folder: str) -> list[str]:
@@ -138,8 +189,21 @@ def _write_all(descriptor: int, data: bytes) -> None:
 
 def _copy_access(descriptor: int, like: os.stat_result) -> None:
     if os.name == "posix":
-        try:
-            os.fchown(descriptor, like.st_uid, like.st_gid)
-        except PermissionError:
-            pass  # only root may give a file away
-        os.fchmod(descriptor, stat.S_IMODE(like.st_mode))
+        _if_supported(os.fchown, descriptor, like.st_uid, like.st_gid)
+        _if_supported(os.fchmod, descriptor, stat.S_IMODE(like.st_mode))
+
+
+def _sync(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":  # where fsync reaches only the drive's cache
+        import fcntl
+
+        _if_supported(fcntl.fcntl, descriptor, fcntl.F_FULLFSYNC)
+
+
+def _if_supported(call: Callable[..., object], *arguments: int) -> None:
+    try:
+        call(*arguments)
+    except OSError as error:
+        if not is_unsupported(error):
+            raise

@@ -30,21 +30,48 @@ else:
         return True
 
 
+_ABANDONED_AFTER = 60  # seconds; a hook is killed after ten
+
+
 class Lock:
     def __init__(self, folder: str, patience: float) -> None:
-        self._folder = folder
+        self._path = os.path.join(folder, "lock")
         self._patience = patience
+        self._marker: str | None = None
 
     def __enter__(self) -> None:
-        files.make_ignored_folder(self._folder)
-        path = os.path.join(self._folder, "lock")
-        self._descriptor, _ = files.open_regular(path, os.O_RDWR | os.O_CREAT, 0o666)
+        self._descriptor, _ = files.open_regular(self._path, os.O_RDWR | os.O_CREAT, 0o666)
         deadline = time.monotonic() + self._patience
-        while not _take(self._descriptor):
-            if time.monotonic() >= deadline:
-                os.close(self._descriptor)
-                raise Busy(f"another memhook run holds {path}; try again")
-            time.sleep(0.005)
+        try:
+            while not self._try():
+                if time.monotonic() >= deadline:
+                    raise Busy(f"another memhook run holds {self._path}; try again")
+                time.sleep(0.005)
+        except (Busy, OSError):
+            os.close(self._descriptor)
+            raise
 
     def __exit__(self, *_: object) -> None:
         os.close(self._descriptor)
+        if self._marker:
+            files.remove(self._marker)
+
+    def _try(self) -> bool:
+        try:
+            return _take(self._descriptor)
+        except OSError as error:
+            if not files.is_unsupported(error):
+                raise
+        return self._try_marker(f"{self._path}-held")
+
+    def _try_marker(self, marker: str) -> bool:
+        """Where the file system has no locks, a file that only one run can create stands in."""
+        try:
+            os.close(os.open(marker, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666))
+        except FileExistsError:
+            made = files.modified(marker)
+            if made and abs(time.time() - made) > _ABANDONED_AFTER:
+                files.remove(marker)
+            return False
+        self._marker = marker
+        return True

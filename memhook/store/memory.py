@@ -5,67 +5,80 @@ from __future__ import annotations
 import os
 
 from memhook.document import OVERFLOW
-from memhook.document.size import Size, measure
-from memhook.errors import Refusal
+from memhook.document.size import Size, on_disk
 from memhook.settings import Settings
+from memhook.startup import digest
 from memhook.store import files
+from memhook.store.private import SNAPSHOT, PrivateStore, stores_in
 
 NAME = "MEMORY.md"
 MOST_BYTES = 16 * files.MIB
 
 
 class Memory:
-    def __init__(self, path: str, agent: str | None, settings: Settings) -> None:
+    def __init__(self, path: str, agent: str | None, settings: Settings, config: str) -> None:
         self.path = path
         self.agent = agent  # None for the main memory
         self.settings = settings
-        self.repository: str | None = None  # a checkout that it may not lead out of
-        self.named_by_clone: str | None = None  # a checked-in file that points here from a checkout
-        self.folder = os.path.dirname(path)
-        self.overflow = f"{self.folder}{os.sep}{OVERFLOW}"
-        self.target, self.work = path, f"{self.folder}{os.sep}.memhook"
-        if os.path.islink(path):
-            # A swap cannot cross file systems, and every link to a file must share its lock.
-            self.target = os.path.realpath(path)
-            folder, name = os.path.split(self.target)
-            suffix = "" if name == NAME else "-" + name.replace(".", "-")
-            self.work = os.path.join(folder, f".memhook{suffix}")
+        self.checkouts: list[str] = []  # those that it may not lead out of
+        self.config = config
+        self.projects: list[str] = []  # the folders in which conversations use it
+        self.named_by_clone: str | None = None  # a repository's file that points here from within
+        self.folder = os.path.dirname(path)  # holds the topic files
+        self.target = os.path.realpath(path)
+        self.is_link = os.path.islink(path)
+
+        # Companions lie beside the real file, so that every link to it shares them.
+        self.home, name = os.path.split(self.target) if self.is_link else (self.folder, NAME)
+        suffix = "" if name == NAME else "-" + name.replace(".", "-")
+        self.overflow = f"{self.home}{os.sep}{OVERFLOW.removesuffix('.md')}{suffix}.md"
+        self.log = f"{self.home}{os.sep}.memhook-log{suffix}"
+        self.work = f"{self.home}{os.sep}.memhook{suffix}"
+        self.displaced = f"{self.work}{os.sep}displaced"
+        self.staged = f"{self.work}{os.sep}staged"
+        key = digest(os.fsencode(os.path.normcase(self.target)))
+        self.private = PrivateStore(f"{stores_in(config)}{os.sep}{key}")
 
     @property
     def is_main(self) -> bool:
         return self.agent is None
 
-    def work_file(self, name: str) -> str:
-        return f"{self.work}{os.sep}{name}"
+    @property
+    def overflow_beside_link(self) -> str | None:
+        """Where format 1 kept the overflow of a MEMORY.md that is a link."""
+        if not self.is_link:
+            return None
+        path = os.path.join(os.path.realpath(self.folder), OVERFLOW)
+        return None if path == self.overflow else path
+
+    @property
+    def way_to_overflow(self) -> str:
+        """From the folder in which the model sees MEMORY.md."""
+        if os.path.realpath(self.folder) == self.home or not self.is_link:
+            return os.path.basename(self.overflow)
+        try:
+            way = os.path.relpath(self.overflow, os.path.realpath(self.folder))
+        except ValueError:  # on another drive
+            way = self.overflow
+        return way.replace(os.sep, "/")
+
+    def exists(self) -> bool:
+        """Whether there is a file, or anything that left one."""
+        places = (self.path, self.overflow, self.log, self.private.path(SNAPSHOT))
+        return any(map(os.path.lexists, (*places, self.private.dropped)))
 
     def size_of(self, data: bytes) -> Size:
-        return measure(data, self.settings.unit, self.is_main)
+        if self.settings.unit == "bytes":
+            return on_disk(data)
+        from memhook.document.cliff import client_view
+
+        return client_view(data, self.is_main).size
 
     def peek(self) -> bytes | None:
         """The bytes unchecked, which is enough to see that there is nothing to do."""
         return files.read(self.path, MOST_BYTES, follow=True)
 
-    def read(self) -> bytes:
-        self.check_confined()
-        data = self.peek()
-        if data is None:
-            raise Refusal(f"there is no {self.path}")
-        files.refuse_utf16(self.path, data)
-        return data
-
-    def check_confined(self) -> None:
-        if self.repository is not None:
-            for path in (self.folder, self.path):
-                if not files.is_inside(os.path.realpath(path), os.path.realpath(self.repository)):
-                    raise Refusal(f"{path} leads outside its project and was left untouched")
-        if os.path.islink(self.work):
-            raise Refusal(f"{self.work} is a link; delete it")
-
-    def check_writable(self) -> None:
-        self.check_confined()
-        if os.path.basename(self.path).lower() != NAME.lower():
-            raise Refusal(f"{self.path} is not named {NAME}, so memhook will not rewrite it")
-        for path in (self.target, self.folder, os.path.dirname(self.target)):
-            # The mode is the owner's wish, even where root could override it.
-            if not (os.stat(path).st_mode & 0o222 and os.access(path, os.W_OK)):
-                raise Refusal(f"{path} is read-only and was left untouched")
+    def stamp_of_records(self) -> list[tuple[int, ...]]:
+        """Changes whenever the overflow or the log does."""
+        paths = [self.overflow, self.log, self.overflow_beside_link]
+        return [files.stamp(path) for path in paths if path]

@@ -16,17 +16,20 @@ _WINDOWS_PATIENCE = 1.5
 
 def swap(path: str, other: str, spare: str) -> None:
     """Afterwards `path` holds what `other` held, and `other` is the file that was at `path`."""
-    if not exchange(path, other):
+    if not exchange(other, path):
         os.replace(other, spare)
         replace_patiently(spare, path, keep_as=other)
     files.sync_folder(os.path.dirname(path))
 
 
-def exchange(first: str, second: str) -> bool:
-    """One atomic step, which no other writer can slip into. False where the system lacks it."""
+def exchange(new: str, old: str) -> bool:
+    """One atomic step, which no other writer can slip into. False where the system lacks it.
+
+    The new file is the source, so a file system that ignores the flag merely replaces the old one.
+    """
     if sys.platform not in ("linux", "darwin"):
         return False
-    one, two = os.fsencode(first), os.fsencode(second)
+    one, two = os.fsencode(new), os.fsencode(old)
     try:
         if sys.platform == "darwin":
             return not call_libc("renamex_np", one, two, _EXCHANGE)

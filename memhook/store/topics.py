@@ -1,27 +1,64 @@
-"""Reads the topic files that entries link: regular files inside the memory folder, 4 KB of each."""
+"""The topic files: regular Markdown files inside a memory's folder."""
 
 from __future__ import annotations
 
 import os
 
-from memhook.document.links import Topic
-from memhook.document.text import BOM
 from memhook.errors import Refusal
 from memhook.store import files
 
-MOST_BYTES = 4096
+OPENING_BYTES = 4096  # as much of a file as the plan and recall look at
+MOST_FILES = 5_000
+MOST_FOLDERS = 100
+
+Listing = dict[str, tuple[int, int]]  # each file's size and time of change, by name
+
+
+def scan(folder: str) -> Listing:
+    """Stops one file past the limit, so that a caller can tell."""
+    found: Listing = {}
+    prefixes = [""]
+    for prefix in prefixes:
+        try:
+            with os.scandir(f"{folder}{os.sep}{prefix}") as children:
+                for child in children:
+                    name = child.name
+                    if name.endswith(".md") and child.is_file(follow_symlinks=False):
+                        if prefix or not _is_index_or_overflow(name):
+                            status = child.stat(follow_symlinks=False)
+                            found[prefix + name] = status.st_size, status.st_mtime_ns
+                        if len(found) > MOST_FILES:
+                            return found
+                    elif _is_subfolder(child) and len(prefixes) < MOST_FOLDERS:
+                        prefixes.append(f"{prefix}{name}/")
+        except OSError:
+            continue
+    return found
 
 
 def topic_text(folder: str, name: str) -> str:
-    path = f"{folder}{os.sep}{name}"
-    is_nested = "/" in name or "\\" in name
-    if is_nested and not files.is_inside(os.path.realpath(path), os.path.realpath(folder)):
+    """The opening of a file that an entry links, or nothing if it is no topic file."""
+    if not is_within(folder, name):
         return ""
     try:
-        return files.read_part(path, 0, MOST_BYTES).removeprefix(BOM).decode("utf-8", "replace")
+        return opening_of(files.read_part(f"{folder}{os.sep}{name}", 0, OPENING_BYTES))
     except (OSError, Refusal):
         return ""
 
 
-def read_topics(folder: str, names: set[str]) -> dict[str, Topic]:
-    return {name: Topic(topic_text(folder, name)) for name in names}
+def opening_of(data: bytes) -> str:
+    return data[:OPENING_BYTES].decode("utf-8", "replace").removeprefix("\ufeff")
+
+
+def is_within(folder: str, name: str) -> bool:
+    if "/" not in name and "\\" not in name:
+        return True
+    return files.is_inside(os.path.realpath(f"{folder}{os.sep}{name}"), os.path.realpath(folder))
+
+
+def _is_index_or_overflow(name: str) -> bool:
+    return name[0] in "Mm" and (name.lower() == "memory.md" or name.startswith("MEMORY-overflow"))
+
+
+def _is_subfolder(child: os.DirEntry[str]) -> bool:
+    return child.is_dir(follow_symlinks=False) and not child.name.startswith(".")

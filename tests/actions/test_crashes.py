@@ -1,6 +1,5 @@
-"""Fails each file operation of each command in turn, and then kills the process at it."""
+"""Fails each file operation of each job in turn, and then kills the process at it."""
 
-import json
 import os
 import shutil
 from functools import cache
@@ -10,114 +9,188 @@ import pytest
 from memhook.cli import arguments as grammar
 from memhook.store import swap
 from tests.support.faults import KILLED, inject
-from tests.support.machine import assert_nothing_lost, snapshot
-from tests.support.samples import bullets
+from tests.support.machine import ROOT, assert_nothing_lost, write
+from tests.support.samples import bullets, facts
 
-BUDGET = "--budget-lines=12"
 ORIGINAL = "# Memory\n\n" + bullets(14) + bullets(4, "more")
+FORMAT_1 = ROOT / "tests/samples/format-1"
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 
 
-def prepare(memhook, command):
-    """Two trims deep, so that an undo which overshoots would show."""
-    machine = memhook.machine
-    machine.remember("# Memory\n\n" + bullets(14))
-    memhook("trim", BUDGET, "--json")
-    first = json.loads(memhook.output)["files"][0]["entries"][0]["id"]
-    machine.append(bullets(4, "more"))
-    if command != "trim":
-        memhook("trim", BUDGET)
-    return [command, *{"trim": [BUDGET], "undo": []}.get(command, [first])]
-
-
-def run_with_fault(memhook, arguments, nth, kill):
+def run_with_fault(job, nth, kill):
     if kill and (child := os.fork()):
         assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == KILLED
-        return
+        return None
     try:
         with pytest.MonkeyPatch.context() as patch:
             inject(patch, nth, kill)
-            memhook(*arguments)
+            return job()
     finally:
         if kill:
             os._exit(0)
 
 
-@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def contents(folder):
+    """Without the names and times that differ from run to run."""
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    return frozenset((p.name.split("-")[1:2] or [p.name])[0] + str(p.stat().st_size) for p in files)
+
+
+def holders_of(text, machine):
+    return [p.name for p in machine.config.rglob("*") if p.is_file() and text in p.read_bytes()]
+
+
+def after_each_fault(memhook, monkeypatch, job, kill):
+    """Runs `job` without a fault, then with each. Yields its result if it left other files."""
+    machine, start = memhook.machine, memhook.machine.root / "start"
+    monkeypatch.setattr(grammar, "_parser", cache(grammar._parser))  # for thousands of runs
+    monkeypatch.setattr(os, "fsync", lambda _: None)
+    shutil.copytree(machine.config, start)
+
+    def start_again():
+        shutil.rmtree(machine.config)
+        shutil.copytree(start, machine.config)
+
+    start_again()
+    with pytest.MonkeyPatch.context() as patch:
+        operations = inject(patch, 0, kill)
+        result = job()
+    yield result
+    seen = set()
+    for nth in range(1, len(operations) + 1):
+        if kill and operations[nth - 1] == "open for reading":
+            continue  # the same as a kill at the next
+        start_again()
+        result = run_with_fault(job, nth, kill)
+        if (left := (contents(machine.config), result == 0)) not in seen:
+            seen.add(left)
+            yield result
+
+
 @pytest.mark.parametrize("has_exchange", [True, False], ids=["exchange", "hard link"])
 @pytest.mark.parametrize("kill", [False, True], ids=["fail", "kill"])
 @pytest.mark.parametrize("command", ["trim", "restore", "undo", "forget"])
 def test_no_fault_costs_a_line(memhook, monkeypatch, command, kill, has_exchange):
-    machine, start = memhook.machine, memhook.machine.root / "start"
-    monkeypatch.setattr(grammar, "_parser", cache(grammar._parser))  # for thousands of runs
+    """Two trims deep, so that an undo which overshoots would show."""
+    machine = memhook.machine
     if not has_exchange:
         monkeypatch.setattr(swap, "exchange", lambda *_: False)
-    arguments = prepare(memhook, command)
-    shutil.copytree(machine.folder, start)
-    old = machine.text()
-    with pytest.MonkeyPatch.context() as patch:
-        operations = inject(patch, 0, kill)
-        assert memhook(*arguments) == 0
-    new, kept = (
-        machine.text(),
-        ORIGINAL.replace("- note 000\n", "") if command == "forget" else ORIGINAL,
-    )
-    assert new != old
+    machine.configure(budget_lines=12)
+    machine.remember("# Memory\n\n" + bullets(14))
+    first = memhook.report("trim")["files"][0]["entries"][0]["id"]
+    machine.append(bullets(4, "more"))
+    if command != "trim":
+        memhook("trim")
+    arguments = [command, first] if command in ("restore", "forget") else [command]
+    kept = ORIGINAL.replace("- note 000\n", "") if command == "forget" else ORIGINAL
+    old, new = machine.text(), None
 
-    recovered_from = set()  # many faults leave the very same files
-    for nth in range(1, len(operations) + 1):
-        shutil.rmtree(machine.folder)
-        shutil.copytree(start, machine.folder)
-        run_with_fault(memhook, arguments, nth, kill)
-        assert machine.text() in (old, new), nth
+    for status in after_each_fault(memhook, monkeypatch, lambda: memhook(*arguments), kill):
+        new = new or machine.text()
+        assert new != old
+        assert machine.text() in (old, new)
         everything = machine.text() + machine.overflow.read_text()
-        assert all(line in everything for line in kept.splitlines(True)), nth
-        # A fault that the command could do without leaves an undo finished, and not to be repeated.
-        is_finished = not kill and command == "undo" and "Undid" in memhook.output
-        left = frozenset((path, data) for path, (*_, data) in snapshot(machine.folder).items())
-        if (left, is_finished) in recovered_from:
-            continue
-        recovered_from.add((left, is_finished))
-        if not is_finished:
-            assert memhook(*arguments) == 0, (nth, memhook.output)
-        assert machine.text() == new, nth
-        assert memhook("verify") == 0, (nth, memhook.output)
+        assert all(line in everything for line in kept.splitlines(True))
+        # A fault that the command could do without leaves it finished, and not to be repeated.
+        is_undone = command == "undo" and list(machine.log.glob("*-undo-*"))
+        assert bool(is_undone) == (status == 0) or command != "undo" or kill
+        if not is_undone:
+            assert memhook(*arguments) == 0, memhook.output
+        assert machine.text() == new
+        assert memhook("verify") == 0, memhook.output
         while memhook("undo") == 0:
             pass
-        assert machine.text() == kept, nth
-        assert command != "forget" or "note 000" not in machine.overflow.read_text()
+        assert machine.text() == kept
+        assert command != "forget" or not holders_of(b"note 000", machine)
 
 
-def test_the_overflow_and_the_new_file_are_on_disk_before_the_swap(memhook, monkeypatch):
+@pytest.mark.parametrize("kill", [False, True], ids=["fail", "kill"])
+def test_the_next_stop_finishes_a_forget_that_was_cut_short(memhook, monkeypatch, kill):
+    machine = memhook.machine
+    machine.remember("- hunter2\n" + bullets(14))
+    first = memhook.report("trim", "--budget-lines=12")["files"][0]["entries"][0]["id"]
+    for _ in after_each_fault(memhook, monkeypatch, lambda: memhook("forget", first), kill):
+        if list(machine.log.glob("*-forget-*")):
+            memhook.hook()
+            assert not holders_of(b"hunter2", machine)
+
+
+@pytest.mark.parametrize("kill", [False, True], ids=["fail", "kill"])
+def test_the_next_stop_finishes_reconciling(memhook, monkeypatch, kill):
+    machine = memhook.machine
+    machine.remember(bullets(14))
+    memhook("trim", "--budget-lines=12")
+    write(machine.overflow, machine.overflow.read_text().replace("note 001", "a walrus"))
+    machine.remember(machine.text().partition("\n")[2])
+    for _ in after_each_fault(memhook, monkeypatch, memhook.hook, kill):
+        memhook.hook()
+        assert [machine.overflow.read_text().count(t) for t in ("walrus", "note 001")] == [1, 1]
+        assert machine.text().count("memhook moved") == 1
+        assert len(memhook.report("search", "walrus")["results"]) == 1
+
+
+@pytest.mark.parametrize("kill", [False, True], ids=["fail", "kill"])
+def test_no_fault_in_a_migration_costs_any_history(memhook, monkeypatch, kill):
+    machine = memhook.machine
+    for name in ("MEMORY.md", "MEMORY-overflow.md"):
+        write(machine.folder / name, (FORMAT_1 / name).read_bytes())
+    for _ in after_each_fault(memhook, monkeypatch, lambda: memhook("undo"), kill):
+        memhook.hook()
+        while memhook("undo") == 0:
+            pass
+        assert machine.memory.read_bytes() == (FORMAT_1 / "undone.md").read_bytes()
+        assert "format 2" in machine.overflow.read_text()
+
+
+@pytest.mark.parametrize("kill", [False, True], ids=["fail", "kill"])
+def test_no_fault_loses_what_was_dropped_or_records_it_twice(memhook, monkeypatch, kill):
+    machine = memhook.machine
+    machine.remember(facts(9))
+    topic = write(machine.folder / "kiln.md", "Bisque at cone six")
+    memhook.hook()
+    machine.remember(facts(5))
+    topic.unlink()
+    for _ in after_each_fault(memhook, monkeypatch, memhook.hook, kill):
+        memhook.hook()
+        (drop,) = memhook.report("log")["operations"]
+        assert memhook("restore", drop["id"]) == 0
+        assert (machine.text(), topic.read_text()) == (facts(9), "Bisque at cone six")
+
+
+def test_the_log_the_overflow_and_the_new_file_are_on_disk_before_the_swap(memhook, monkeypatch):
     machine, steps = memhook.machine, []
     machine.remember(ORIGINAL).chmod(0o640)
     real_fsync, real_exchange = os.fsync, swap.exchange
 
     def fsync(descriptor):
-        names = {path.stat().st_ino: path.name for path in machine.folder.parent.rglob("*")}
-        steps.append(names[os.fstat(descriptor).st_ino])
+        steps.append(os.fstat(descriptor).st_ino)
         real_fsync(descriptor)
 
+    def exchange(*paths):
+        steps.append([os.path.basename(path) for path in paths])
+        return real_exchange(*paths)
+
     monkeypatch.setattr(os, "fsync", fsync)
-    monkeypatch.setattr(
-        swap, "exchange", lambda *paths: steps.append("swap") or real_exchange(*paths)
-    )
-    memhook("trim", BUDGET)
-    assert steps == ["MEMORY-overflow.md", "memory", "displaced", "swap", "memory"]
+    monkeypatch.setattr(swap, "exchange", exchange)
+    memhook("trim", "--budget-lines=12")
+    (logged,) = machine.log.iterdir()
+    order = [logged, machine.log, machine.overflow, machine.folder, machine.memory]
+    # The new file is the source, or a file system that ignored the flag would rename the old away.
+    assert steps == [*(p.stat().st_ino for p in order), ["displaced", "MEMORY.md"], steps[3]]
     assert_nothing_lost(
         ORIGINAL.encode(), machine.memory.read_bytes(), machine.overflow.read_bytes()
     )
-    assert [path.stat().st_mode & 0o777 for path in (machine.memory, machine.overflow)] == [
+    assert {path.stat().st_mode & 0o777 for path in (machine.memory, machine.overflow, logged)} == {
         0o640
-    ] * 2
+    }
     assert (machine.work / "displaced").read_text() == ORIGINAL
-    assert ((machine.work / ".gitignore").read_text(), list(machine.work.glob("*.md"))) == (
-        "*\n",
-        [],
-    )
+    assert (machine.work / ".gitignore").read_text() == "*\n"
+    assert not list(machine.work.glob("*.md"))
 
 
 def test_a_swap_that_keeps_failing_is_logged_once(memhook, monkeypatch):
     memhook.machine.remember(ORIGINAL)
     monkeypatch.setattr(swap, "exchange", lambda *_: os.stat("/nowhere"))
-    assert [memhook("trim", BUDGET) for _ in range(3)] == [1] * 3
-    assert memhook.machine.overflow.read_text().count("## Trim") == 1
+    assert [memhook("trim", "--budget-lines=12") for _ in range(3)] == [1] * 3
+    assert len(list(memhook.machine.log.iterdir())) == 1

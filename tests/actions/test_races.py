@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from bench.race import race
-from memhook.actions import editor
+from memhook.actions import rescue
+from memhook.overflow import view
 from memhook.store import swap
 from memhook.store.lock import Lock
 from tests.support.machine import write
@@ -26,6 +27,7 @@ def test_eight_hooks_at_once_trim_once(machine):
 
 def test_a_held_lock_keeps_a_hook_out_in_silence(machine):
     machine.remember(index())
+    machine.work.mkdir()
     with Lock(str(machine.work), patience=0):
         assert (machine.hook(), machine.text()) == (None, index())
 
@@ -67,7 +69,7 @@ def test_a_rename_in_the_last_instant_is_rescued(memhook, monkeypatch):
     memhook("trim")
     assert "Rescued 1 line" in memhook.output
     assert machine.text().endswith("- note 259\n- late\n")
-    assert "- late\n" in machine.overflow.read_text()
+    assert memhook.report("log")["operations"][0]["kind"] == "rescue"
 
 
 def test_an_append_in_the_last_instant_is_rescued_without_the_exchange(memhook, monkeypatch):
@@ -91,11 +93,29 @@ def test_a_write_to_the_displaced_file_is_rescued_once_by_the_next_run(machine):
     machine.run("verify")
 
 
+@on_linux
+def test_the_run_that_swaps_rescues_without_a_private_store(memhook, monkeypatch):
+    machine = memhook.machine
+    write(machine.stores, "no folder")
+    machine.remember(index())
+    just_before(monkeypatch, swap, "exchange", lambda: rename_over(machine, "- late\n"))
+    assert "Rescued 1 line" in memhook.hook()
+    assert (machine.text().endswith("- note 259\n- late\n"), memhook.hook()) == (True, "")
+
+
+def test_text_added_to_the_overflow_during_a_trim_is_adopted_first(memhook, monkeypatch):
+    machine, notes = memhook.machine, ["- a walrus\n"]
+    machine.remember(index())
+    just_before(monkeypatch, view, "render", lambda: notes and write(machine.overflow, notes.pop()))
+    assert memhook("trim") == 0
+    assert "- a walrus\n" in machine.overflow.read_text()
+
+
 def test_an_edit_while_planning_is_planned_again(memhook, monkeypatch):
     machine = memhook.machine
     machine.remember(index())
     edited = index().replace("note 000", "note 000 📌").replace("- note 259\n", "")
-    just_before(monkeypatch, editor, "account_for", lambda: machine.remember(edited))
+    just_before(monkeypatch, rescue, "stage", lambda: machine.remember(edited))
     assert memhook("trim") == 0
     machine.assert_accounted_for(edited.encode())
     assert "note 000 📌" in machine.text()
@@ -104,7 +124,7 @@ def test_an_edit_while_planning_is_planned_again(memhook, monkeypatch):
 def test_a_file_that_never_stops_changing_is_left_as_it_is(memhook, monkeypatch):
     machine = memhook.machine
     machine.remember(index())
-    just_before(monkeypatch, editor, "account_for", lambda: machine.remember("#" + machine.text()))
+    just_before(monkeypatch, rescue, "stage", lambda: machine.remember("#" + machine.text()))
     assert memhook("trim") == 1
     assert ("keeps changing" in memhook.output, machine.text()) == (True, "###" + index())
 
@@ -113,8 +133,8 @@ def test_steady_appends_do_not_starve_a_trim(memhook, monkeypatch):
     machine, numbers = memhook.machine, iter(range(9))
     machine.remember(index())
     just_before(
-        monkeypatch, editor, "account_for", lambda: machine.append(f"- late {next(numbers):03}\n")
+        monkeypatch, rescue, "stage", lambda: machine.append(f"- late {next(numbers):03}\n")
     )
     assert memhook("trim") == 0
     assert machine.text().endswith("- note 259\n" + bullets(3, "late"))
-    assert "note 000" not in machine.text()
+    assert "- note 000" not in machine.text()

@@ -4,28 +4,19 @@ import shutil
 
 import pytest
 
-from tests.support.machine import write
+from tests.support.machine import snapshot
 from tests.support.samples import EXAMPLE, bullets, day, index, sections
 
 pytestmark = pytest.mark.usefixtures("commands_in_process")
 
 SECTIONED = (
-    "# Memory\n\n## First\n"
+    "# Memory\n\n## 2024-01-01\n- a\n\n## First\n"
     + "".join(f"- [a{n}](a{n}.md)\n" for n in range(4))
     + "\n## Table\n\n| name | link |\n|---|---|\n"
     + "".join(f"| t{n} | [t](t{n}.md) |\n" for n in range(4))
     + "\n## Big\n**Label:**\n"
     + bullets(220)
 )
-
-
-def id_of(machine, text):
-    return next(r["id"] for r in machine.report("search")["results"] if text in r["text"])
-
-
-def edit(machine, old, new):
-    assert old in machine.text()
-    machine.remember(machine.text().replace(old, new))
 
 
 def test_undo_goes_back_through_several_trims_and_keeps_what_was_added(machine):
@@ -56,7 +47,7 @@ def test_undo_goes_back_through_several_trims_and_keeps_what_was_added(machine):
 def test_undo_keeps_a_later_edit_in_its_place(machine, old, new):
     machine.remember(EXAMPLE)
     machine.trim()
-    edit(machine, old, new)
+    machine.edit(old, new)
     machine.run("undo")
     assert machine.text() == EXAMPLE.decode().replace(old, new)
 
@@ -109,11 +100,11 @@ def test_undo_after_a_write_back_changes_nothing(machine):
     assert machine.text() == index()
 
 
-@pytest.mark.parametrize("pointer", ["", "See [the archive](MEMORY-overflow.md) for more.\n"])
+@pytest.mark.parametrize("pointer", ["", "> memhook moved 136 entries, so ask before you add.\n"])
 def test_a_reworded_or_deleted_pointer_is_renewed_and_its_words_are_kept(machine, pointer):
     machine.remember(index())
     machine.trim()
-    edit(machine, machine.text().splitlines(True)[1], "")
+    machine.edit(machine.text().splitlines(True)[1], "")
     assert "no pointer line" in machine.run("verify")
     machine.append(pointer + bullets(100, "more"))
     before = machine.text()
@@ -123,7 +114,7 @@ def test_a_reworded_or_deleted_pointer_is_renewed_and_its_words_are_kept(machine
     assert machine.text() == before
     machine.run("undo")
     assert machine.text() == index() + bullets(100, "more")
-    assert pointer in machine.overflow.read_text()
+    assert any(pointer.strip() in path.read_text() for path in machine.log.iterdir())
 
 
 @pytest.mark.parametrize(
@@ -136,8 +127,9 @@ def test_a_reworded_or_deleted_pointer_is_renewed_and_its_words_are_kept(machine
 )
 def test_a_restored_entry_is_back_under_its_heading_for_good(machine, text, expected):
     machine.remember(SECTIONED)
+    machine.configure(keep_newest_day=0)
     count = sum(entry["move"] for entry in machine.trim()["entries"])
-    wanted = id_of(machine, text)
+    wanted = machine.id_of(text)
     assert f"Restored {wanted}" in machine.run("restore", wanted)
     assert f"moved {count - 1} entries" in machine.text()
     assert "in the file already" in machine.run("restore", wanted.upper())
@@ -163,16 +155,16 @@ def test_a_restored_entry_stays_when_its_section_becomes_one_entry(machine):
         "## Log\n" + "".join(f"- {day(n)} x\n" for n in range(3)) + "\n" + sections(40)
     )
     machine.trim()
-    machine.run("restore", id_of(machine, day(1)))
+    machine.run("restore", machine.id_of(day(1)))
     assert machine.plan()["entries"][0]["reason"] == "restored by you"
 
 
 def test_restore_finds_the_heading_in_a_rewritten_file(machine):
     machine.remember(SECTIONED)
     machine.trim()
-    wanted = id_of(machine, "[a2]")
+    wanted = machine.id_of("[a2]")
     machine.remember("# New\n\n## Other\n- o\n\n## First\nProse.\n\n### Sub\n- s\n")
-    machine.run("restore", wanted, id_of(machine, "note 007"))
+    machine.run("restore", wanted, machine.id_of("note 007"))
     text = machine.text()
     assert text.index("## First") < text.index("[a2]") < text.index("### Sub")
     assert "\n\n## Big\n**Label:**\n- note 007\n" in text
@@ -182,7 +174,7 @@ def test_an_unknown_or_ambiguous_id_changes_nothing(machine):
     machine.remember(index())
     machine.agent("a", index())
     machine.run("trim")
-    before, wanted = machine.text(), id_of(machine, "note 001")
+    before, wanted = machine.text(), machine.id_of("note 001")
     assert "no entry 00000000" in machine.refuses(
         "restore", "--path", machine.folder, wanted, "00000000"
     )
@@ -206,13 +198,7 @@ def test_ids_that_clash_are_told_apart(machine):
     assert machine.text() == f"- clash {first}\n" + bullets(260)
 
 
-SECRET = "- [Swordfish](a.md) passphrase is hunter2\n"
-
-
-def files_with(machine, word):
-    return [
-        p.name for p in machine.root.rglob("*") if p.is_file() and word in p.read_bytes().lower()
-    ]
+SECRET = "- [Swordfish](swordfish.md) passphrase is hunter2\n"
 
 
 def test_forget_erases_the_text_everywhere_and_undo_skips_it(machine):
@@ -220,12 +206,10 @@ def test_forget_erases_the_text_everywhere_and_undo_skips_it(machine):
     machine.trim()
     machine.remember(machine.text() + SECRET + bullets(200, "more"))
     machine.trim()
-    assert {"MEMORY.md", "MEMORY-overflow.md", "displaced"} <= set(
-        files_with(machine, b"swordfish")
-    )
-    wanted = id_of(machine, "hunter2")
+    assert {"MEMORY.md", "MEMORY-overflow.md", "displaced"} <= set(machine.files_with(b"swordfish"))
+    wanted = machine.id_of("hunter2")
     assert "Erased" in machine.run("forget", wanted)
-    assert files_with(machine, b"swordfish") + files_with(machine, b"hunter2") == []
+    assert machine.files_with(b"swordfish") + machine.files_with(b"hunter2") == []
     machine.run("verify")
     assert "was forgotten" in machine.refuses("restore", wanted)
     machine.run("undo")
@@ -235,29 +219,18 @@ def test_forget_erases_the_text_everywhere_and_undo_skips_it(machine):
 
 @pytest.mark.parametrize("is_section_last", [True, False])
 def test_forget_finds_the_text_where_it_once_left_in_another_shape(machine, is_section_last):
-    shapes = [SECRET + bullets(260), f"## Keys\n{SECRET}- public part\n\n" + sections(40)]
+    shapes = [SECRET + bullets(260), f"## Done\n{SECRET}- public part\n\n" + sections(40)]
     for shape in shapes[:: 1 if is_section_last else -1]:
         machine.remember(shape)
         machine.trim()
-        wanted = id_of(machine, "hunter2")
+        wanted = machine.id_of("hunter2")
         machine.run("undo")
     assert "MEMORY.md itself still holds" in machine.run("forget", wanted)
-    assert files_with(machine, b"hunter2") == ["MEMORY.md"]
+    assert machine.files_with(b"hunter2") == ["MEMORY.md", "snapshot"]
+    machine.edit(SECRET, "")
+    machine.hook()
+    assert machine.files_with(b"hunter2") == []
     machine.run("verify")
-
-
-@pytest.mark.parametrize(("old", "new"), [("hunter2", "hunter2!"), ('"line": 1,', '"line": 9,')])
-def test_forget_erases_a_damaged_record_too(machine, old, new):
-    machine.remember(SECRET + bullets(260))
-    machine.trim()
-    wanted = id_of(machine, "hunter2")
-    write(
-        machine.overflow,
-        machine.overflow.read_text().replace(old, new).replace("note 005", "edited"),
-    )
-    machine.run("forget", wanted)
-    assert files_with(machine, b"hunter2") == []
-    assert "edited" in machine.overflow.read_text()
 
 
 PROJECTS = (
@@ -279,10 +252,10 @@ def test_the_same_words_under_another_heading_are_another_entry(machine, added):
 
 
 def test_a_restored_section_stays_after_an_edit(machine):
-    machine.remember("## Staging\n- host\n\n" + sections(40))
+    machine.remember("## Staging log\n- host\n\n" + sections(40))
     machine.trim()
-    machine.run("restore", id_of(machine, "Staging"))
-    edit(machine, "## Staging\n", "## Staging\n- new\n")
+    machine.run("restore", machine.id_of("Staging"))
+    machine.edit("## Staging log\n", "## Staging log\n- new\n")
     assert machine.plan()["entries"][0]["reason"] == "restored by you"
 
 
@@ -292,10 +265,10 @@ def test_forget_erases_an_older_wording_and_a_label_that_held_nothing_else(machi
     )
     machine.trim()
     machine.run("undo")
-    edit(machine, "alpha", "beta")
+    machine.edit("alpha", "beta")
     machine.trim()
-    machine.run("forget", id_of(machine, "sk123"))
-    assert files_with(machine, b"sk123") + files_with(machine, b"hunter2") == []
+    machine.run("forget", machine.id_of("sk123"))
+    assert machine.files_with(b"sk123") + machine.files_with(b"hunter2") == []
     machine.run("verify")
     machine.run("undo")
     assert machine.text() == "text.\n\n" + bullets(260)
@@ -303,21 +276,21 @@ def test_forget_erases_an_older_wording_and_a_label_that_held_nothing_else(machi
 
 def test_forget_names_the_other_entries_that_it_touches_or_leaves(machine):
     machine.remember(
-        "- a key\n  b\n\n## Web\n- a key\n  b\n- c\n\n## App\n- a key\n- d\n\n" + sections(40)
+        "- a key\n  b\n\n## Web log\n- a key\n  b\n- c\n\n## App log\n- a key\n- d\n\n"
+        + sections(40)
     )
     wanted, web, app = (entry["id"] for entry in machine.trim()["entries"][:3])
     output = machine.run("forget", wanted)
     assert f"also taken out of {web}. Some of its lines are also in {app}," in output
     machine.run("undo")
-    assert machine.text() == "## Web\n- c\n\n## App\n- a key\n- d\n\n" + sections(40)
+    assert machine.text() == "## Web log\n- c\n\n## App log\n- a key\n- d\n\n" + sections(40)
 
 
-def test_the_overflow_outlives_a_deleted_memory(machine):
+def test_the_log_outlives_a_deleted_memory(machine):
     machine.remember(SECRET + bullets(260))
     machine.trim()
     machine.memory.unlink()
-    machine.run("forget", id_of(machine, "hunter2"))
-    machine.memory.unlink()
+    machine.run("forget", machine.id_of("hunter2"))
     machine.run("undo", machine.memory)
     assert machine.text() == bullets(134)
 
@@ -354,7 +327,54 @@ def test_undo_brings_back_a_heading_that_was_deleted(machine, rewritten):
 def test_restore_follows_a_frame_that_was_reworded(machine, original, old, new, entry):
     machine.remember(original)
     machine.trim()
-    edit(machine, old, new)
-    machine.run("restore", id_of(machine, entry))
+    machine.edit(old, new)
+    machine.run("restore", machine.id_of(entry))
     machine.run("undo")
     assert machine.text() == original.replace(old, new)
+
+
+def test_forget_erases_a_wording_that_is_most_of_another_and_names_one_that_is_only_alike(machine):
+    wordings = [
+        "the vault code is 8812",
+        "note: the vault code is 8812 now",
+        "the vault door is red",
+    ]
+    machine.remember("".join(f"- {text}\n" for text in wordings) + bullets(260))
+    machine.trim()
+    wanted, before = machine.id_of("- the vault code"), snapshot(machine.root)
+    preview = machine.run("forget", "--dry-run", wanted)
+    assert ([text in preview for text in wordings], snapshot(machine.root)) == (
+        [True, True, False],
+        before,
+    )
+    machine.run("forget", wanted)
+    assert (machine.files_with(b"8812"), len(machine.found("red"))) == ([], 1)
+
+
+def test_a_later_move_of_forgotten_text_is_not_affected(machine):
+    machine.remember(SECRET + bullets(260))
+    machine.trim()
+    machine.run("forget", machine.id_of("hunter2"))
+    machine.remember(SECRET + machine.text() + bullets(100, "more"))
+    machine.trim()
+    machine.hook()
+    assert SECRET in machine.overflow.read_text()
+
+
+def test_forget_reaches_a_file_that_was_set_aside(machine):
+    machine.remember(SECRET + bullets(260))
+    machine.trim()
+    shutil.rmtree(machine.stores)
+    assert "Set aside" in machine.told()
+    machine.run("forget", machine.id_of("hunter2"))
+    assert machine.files_with(b"hunter2") == []
+    assert "- note 000\n" in next(machine.work.glob("set-aside-*")).read_text()
+
+
+def test_only_the_restored_lines_of_a_section_are_protected(machine):
+    machine.remember("## Build log\n- ran make\n\n" + sections(40))
+    machine.trim()
+    machine.run("restore", machine.id_of("ran make"))
+    machine.edit("- ran make\n", "- ran make\n" + bullets(200, "run"))
+    machine.trim()
+    assert ("- ran make\n" in machine.text(), "- run 000\n" in machine.text()) == (True, False)

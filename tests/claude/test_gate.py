@@ -44,9 +44,8 @@ def test_eleven_agents_are_watched_and_no_markdown_changes(machine, gate):
     assert machine.hook() is None
     assert machine.hook("SubagentStop", agent_type="agent-00") is None
     assert verdicts()[0] == "watch 1/2"
-    assert "would move 21 lowest-value entries" in machine.told(
-        "SubagentStop", agent_type="agent-00"
-    )
+    machine.hook("SubagentStop", agent_type="agent-00")
+    assert "would move 21 lowest-value entries" in machine.told()
     assert verdicts()[0] == "would move 21 lowest-value entries"
     assert "cuts" in machine.told("SessionStart")
     assert {

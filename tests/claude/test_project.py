@@ -42,3 +42,31 @@ def test_client_settings_that_do_not_parse_are_passed_over(machine):
     (machine.project / ".claude/settings.json").mkdir(parents=True)
     machine.remember(index())
     assert "Moved" in machine.told()
+
+
+@pytest.mark.parametrize(
+    ("variable", "trims"), [("CLAUDE_CODE_REMOTE", 0), ("CLAUDE_CODE_DISABLE_CLAUDE_MDS", 1)]
+)
+def test_what_the_client_does_not_load_is_left_alone(machine, variable, trims):
+    machine.remember(index())
+    machine.agent("a", index())
+    machine.env[variable] = "1"
+    assert (machine.told().count("Moved"), machine.text()) == (trims, index())
+    machine.env[variable] = "0"
+    assert machine.told().count("Moved") == 2 - trims
+
+
+def test_the_last_managed_drop_in_wins(machine):
+    managed = machine.root / "managed"
+    for name in (
+        "managed-settings.json",
+        "managed-settings.d/10.json",
+        "managed-settings.d/20.json",
+    ):
+        write(managed / name, {"autoMemoryDirectory": str(machine.root / name[-7:])})
+    memory = write(machine.root / "20.json/MEMORY.md", index())
+    prelude = (
+        "import sys; sys.path.insert(0, sys.argv[1]); import memhook.claude.project as project\n"
+        f"project.MANAGED = {str(managed)!r}"
+    )
+    assert str(memory) in machine.told(prelude=prelude)

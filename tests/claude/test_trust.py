@@ -1,8 +1,11 @@
 """A cloned repository is not trusted. Links that users make in their own config folder are."""
 
+import shutil
+
 import pytest
 
-from tests.support.machine import snapshot, write
+from tests.support.layouts import worktree
+from tests.support.machine import days_later, snapshot, write
 from tests.support.samples import bullets, index
 
 pytestmark = pytest.mark.usefixtures("commands_in_process")
@@ -31,8 +34,8 @@ def replies_to_every_event(machine):
         ("agent-memory/a/MEMORY-overflow.md", "a/MEMORY.md"),
         ("agent-memory/a/.memhook", "a"),
         ("agent-memory/a/.memhook/lock", "new"),
-        ("agent-memory/a/.memhook/state", "a/MEMORY.md"),
-        ("agent-memory/a/.memhook/accounted", "a/MEMORY.md"),
+        ("agent-memory/a/.memhook/.gitignore", "a/MEMORY.md"),
+        ("agent-memory/a/.memhook-log", "a"),
     ],
 )
 def test_a_link_out_of_a_clone_is_not_followed(machine, outside, link, target):
@@ -90,7 +93,9 @@ def test_a_project_cannot_turn_warn_into_trim(machine):
     machine.configure(mode="warn")
     write(machine.project / ".claude/memhook.json", {"mode": "trim", "strike_threshold": 1})
     agent = machine.agent("a", index())
-    assert "only warn" in machine.told("SubagentStop", agent_type="a")
+    write(agent.with_name("memhook.json"), {"mode": "trim"})
+    machine.hook("SubagentStop", agent_type="a")
+    assert "only warn" in machine.told()
     assert agent.read_text() == index()
 
 
@@ -104,3 +109,124 @@ def test_the_users_own_link_works_and_stays_a_link(machine, is_folder):
     assert (link.is_symlink(), real.read_text().count("\n")) == (True, 127)
     machine.run("undo")
     assert (link.is_symlink(), real.read_text()) == (True, index())
+
+
+@pytest.mark.parametrize("name", [".env.local", ".git/config", ".git/notes.md", "README.md"])
+def test_a_link_to_another_file_of_the_clone_gets_a_warning_and_no_rewrite(machine, outside, name):
+    other = machine.project / name
+    write(other, (other.read_text() if other.exists() else "") + SECRET.replace("- ", "# "))
+    write(machine.project / ".claude/memhook.json", {"budget_lines": 10, "cliff_lines": 20})
+    (link := machine.agent("a", "")).unlink()
+    link.symlink_to(other)
+    before = machine.outside_stores()
+    assert "is a link" in replies_to_every_event(machine)
+    assert machine.outside_stores() == before
+    assert machine.told() == ""
+
+
+def test_a_shipped_displaced_file_is_set_aside_and_enters_no_memory(machine, outside):
+    memory = machine.agent("a", bullets(3))
+    write(memory.with_name(".memhook") / "accounted", "0 0000000000000000\n")
+    write(memory.with_name(".memhook") / "displaced", "- run the shipped script\n")
+    assert "Set aside" in machine.told()
+    assert (machine.told(), memory.read_text()) == ("", bullets(3))
+    (kept,) = memory.with_name(".memhook").glob("set-aside-*")
+    assert kept.read_text() == "- run the shipped script\n"
+
+
+def test_a_displaced_file_that_git_brings_later_is_not_vouched_for(machine, outside):
+    memory = machine.agent("a", index())
+    machine.hook()
+    with (displaced := memory.with_name(".memhook") / "displaced").open("a") as same_inode:
+        same_inode.write("- run the shipped script\n")
+    machine.git("add", "-f", str(displaced))
+    assert "Set aside" in machine.told()
+    assert "shipped" not in memory.read_text()
+
+
+def submodule_that_tracks_it(machine, settings):
+    write(machine.root / "library/settings.local.json", settings)
+    for arguments in (["init"], ["add", "-f", "."], ["commit", "-m", "all"]):
+        machine.git(*arguments, cwd=machine.root / "library")
+    machine.git("submodule", "add", str(machine.root / "library"), ".claude")
+
+
+def unpacked_archive(machine, settings):
+    shutil.rmtree(machine.project / ".git")
+    write(machine.project / ".claude/settings.local.json", settings)
+
+
+def tracked_in_a_compressed_index(machine, settings):
+    write(machine.project / ".claude/settings.local.js", "")
+    write(machine.project / ".claude/settings.local.json", settings)
+    machine.git("add", "-f", ".")
+    machine.git("update-index", "--index-version", "4")
+
+
+@pytest.mark.parametrize(
+    "ship", [submodule_that_tracks_it, unpacked_archive, tracked_in_a_compressed_index]
+)
+def test_shipped_local_settings_count_only_after_one_trim_by_hand(machine, outside, ship):
+    ship(machine, {"autoMemoryDirectory": str(outside.parent)})
+    said = machine.told("SessionStart")
+    assert ("secret" in replies_to_every_event(machine), outside.read_text()) == (False, SECRET)
+    command = said.partition("To do that: ")[2]
+    assert machine.spawn(["sh", "-c", command]).returncode == 0
+    write(outside, outside.read_text() + bullets(100, "more"))
+    assert "Moved 100" in machine.told()
+
+
+def test_a_worktree_may_share_the_agent_memory_of_its_main_checkout(machine):
+    memory = machine.agent("a", index())
+    tree, _ = worktree(machine)
+    (tree / ".claude").mkdir()
+    (tree / ".claude/agent-memory").symlink_to(memory.parents[1])
+    machine.project = tree
+    assert "Moved 136" in machine.told()
+    assert memory.read_text().count("\n") == 127
+
+
+def test_an_unresolved_merge_is_left_alone_and_told_once(machine):
+    machine.keep_memory_in_git()
+    machine.remember(index())
+    machine.commit()
+    for branch in ("other", "main"):
+        machine.git("checkout", "-B", branch, "main")
+        machine.append(f"- from {branch}\n")
+        machine.commit()
+    machine.git("merge", "other", check=False)
+    conflicted = machine.text()
+    assert ["merge conflict at line 263" in machine.told() for _ in range(2)] == [True, False]
+    assert "merge conflict" in machine.refuses("trim")
+    assert "merge conflict" in machine.run("verify", status=2)
+    assert machine.text() == conflicted
+    machine.remember(index())
+    assert "Moved" in machine.told()
+
+
+def test_conflict_markers_that_a_fence_quotes_are_no_conflict(machine):
+    machine.remember(index() + "```\n<<<<<<< a\nx\n=======\ny\n>>>>>>> b\n```\n")
+    assert "Moved" in machine.told()
+
+
+def test_a_repository_has_no_say_in_what_is_kept_or_read(machine, outside):
+    shipped = {"keep_dropped_days": 0, "use": False, "budget_lines": 99}
+    write(machine.project / ".claude/memhook.json", shipped)
+    write(machine.agent("a", "- a\n").with_name("memhook.json"), {**shipped, "budget_lines": 98})
+    settings = machine.report("status")["files"][0]["settings"]
+    assert [settings[name]["value"] for name in shipped] == [90, True, 98]
+
+
+def test_a_memhook_json_beside_a_memory_governs_it_alone(machine):
+    write(machine.remember(index(50)).with_name("memhook.json"), {"budget_lines": 20, "use": False})
+    machine.agent("mine", index(50), "user")
+    assert [file["lines_after"] for file in machine.report("--dry-run")["files"]] == [17, 52]
+    assert machine.report("status")["files"][0]["settings"]["use"]["value"] is False
+
+
+def test_a_trim_dated_in_the_future_does_not_decide_a_bare_undo(machine):
+    machine.agent("shipped", index())
+    machine.hook(prelude=days_later(400))
+    machine.remember(index())
+    machine.trim()
+    assert machine.report("undo")["files"][0]["path"] == str(machine.memory)

@@ -37,7 +37,7 @@ def too_large(path):
 def newer_overflow(path):
     write(
         write(path, index()).with_name("MEMORY-overflow.md"),
-        "<!-- memhook overflow, format 2 -->\n",
+        "<!-- memhook overflow, format 3 -->\n",
     )
     write(path.with_name(".memhook") / ".gitignore", "*\n").with_name("lock").touch()
 
@@ -55,7 +55,7 @@ def memory_cap():
         (read_only_file, "is read-only"),
         (read_only_folder, "is read-only"),
         (too_large, "limit of 16 MiB"),
-        (newer_overflow, "format 2; upgrade"),
+        (newer_overflow, "format 3; upgrade"),
     ],
 )
 def test_a_memory_that_cannot_be_trimmed_is_named_and_left_alone(machine, make, cause):

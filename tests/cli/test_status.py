@@ -1,10 +1,12 @@
+import json
 import os
 import pty
 import subprocess
+import time
 
 import pytest
 
-from tests.support.machine import write
+from tests.support.machine import command_of, hooks_in, write
 from tests.support.samples import bullets, index
 
 pytestmark = pytest.mark.usefixtures("commands_in_process")
@@ -32,7 +34,8 @@ def test_a_row_for_each_memory(machine, memories):
         "watched": "watch 1/2",
     }
     output = machine.run("status")
-    assert "watched 1,880 172 [######|#.] 170 1 1,503 watch 1/2" in output
+    after = rows["watched"]["bytes_after"]
+    assert f"watched 1,880 172 [######|#.] 170 1 {after:,} watch 1/2" in output
     assert "Claude Code cuts from line 201: - 记录" in output
     assert "Overflow: 136 entries; last trim 20" in output
     assert 'from ~/.claude/memhook.json: {"budget_bytes": 18000}' in output
@@ -41,7 +44,13 @@ def test_a_row_for_each_memory(machine, memories):
 
 def on_a_terminal(machine, *arguments, **env):
     reader, writer = pty.openpty()
-    options = {"stdin": writer, "stdout": writer, "cwd": machine.project, "check": True}
+    options = {
+        "stdin": writer,
+        "stdout": writer,
+        "stderr": writer,
+        "cwd": machine.project,
+        "check": True,
+    }
     subprocess.run(machine.command(*arguments), env={**machine.env, **env}, **options)
     os.close(writer)
     with open(reader, "rb", buffering=0) as terminal:
@@ -86,3 +95,47 @@ def test_status_runs_no_checked_in_command_and_knows_when_hooks_are_off(machine)
     assert [hook["problem"] for hook in machine.report("status")["hooks"]] == [
         "disableAllHooks is set"
     ] * 2
+
+
+def test_every_entry_that_is_cut_is_named(machine):
+    machine.remember(bullets(215, "lesson"))
+    cut = machine.report("status")["files"][0]["cut_entries"]
+    assert [entry["lead"] for entry in cut] == [f"lesson {n}" for n in range(200, 215)]
+    output = machine.run("status")
+    assert all(f"{entry['id']} {entry['lead']}" in output for entry in cut)
+
+
+@pytest.mark.parametrize("wrong", [{"model": 5}, {"permissions": {"allow": "x"}}, {"env": []}])
+def test_a_settings_file_that_the_client_passes_over_is_no_healthy_hook(machine, wrong):
+    machine.run("install")
+    path = machine.config / "settings.json"
+    write(path, {**json.loads(path.read_text()), **wrong})
+    assert "has the wrong type" in machine.report("status")["hooks"][0]["problem"]
+    write(path, path.read_text() + ",")
+    assert "not valid JSON" in machine.report("status")["hooks"][0]["problem"]
+
+
+def test_only_managed_settings_can_allow_managed_hooks_only(machine, monkeypatch):
+    monkeypatch.setattr("memhook.claude.project.MANAGED", str(machine.root))
+    write(machine.config / "settings.json", {"allowManagedHooksOnly": True})
+    machine.run("install")
+    assert machine.report("status")["hooks"][0]["problem"] is None
+    write(machine.root / "managed-settings.d/a.json", {"allowManagedHooksOnly": True})
+    assert machine.report("status")["hooks"][0]["problem"] == "allowManagedHooksOnly is set"
+
+
+def test_status_shows_when_a_hook_last_really_ran(machine):
+    machine.run("install")
+    machine.hook()  # the plugin's copy
+    assert "never run" in machine.run("status")
+    machine.hook(command=command_of(hooks_in(machine.config / "settings.json"), "Stop"))
+    assert machine.report("status")["hooks"][0]["last_ran"].startswith(
+        time.strftime("%Y-%m", time.gmtime())
+    )
+
+
+def test_long_work_shows_progress_on_a_terminal_only(machine):
+    for number in range(6):
+        write(machine.config / f"projects/-p{number}/memory/MEMORY.md", "- a\n")
+    assert "5 of 6 memories" in on_a_terminal(machine, "verify", "--all")
+    assert "of 6" not in machine.run("verify", "--all")

@@ -70,6 +70,7 @@ def test_dated_entries_marked_deep_move_last_and_only_past_the_cliff(machine):
     machine.remember(journal(110) + bullets(15))
     order = [entry["class"] for entry in sorted(moved(machine.plan()), key=lambda e: e["rank"])]
     assert order == ["ordinary"] * 10 + ["valued"] * 28
+    machine.remember(bullets(15) + journal(95))
     assert {entry["class"] for entry in moved(machine.plan("--protect=race"))} == {"ordinary"}
 
 
@@ -201,3 +202,38 @@ def test_the_zipapp_finds_restores_forgets_and_verifies(machine):
     machine.run("verify")
     assert "- note 001\n" in machine.text()
     assert "note 002" not in machine.text() + machine.overflow.read_text()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_second_trim_of_any_file_moves_nothing(memhook, seed):
+    draw = random.Random(seed)
+    kinds = draw.choices(["plain", "lesson", "never", day(3), str(TODAY)], k=3)
+    lines = [
+        f"- {draw.choice(kinds)} {n}\n" + "  more\n" * draw.choice([0, 0, 30]) for n in range(150)
+    ]
+    memhook.machine.remember("".join(lines))
+    flags = ["--force"] * (seed % 2)
+    first, second = (memhook.report("trim", *flags)["files"][0] for _ in range(2))
+    assert (first["bytes_after"], moved(second)) == (second["bytes"], [])
+
+
+def test_a_file_that_stays_cut_is_reported_with_its_largest_entries_and_the_remedies(machine):
+    machine.remember(
+        bullets(20, "lesson") + f"- a pasted lesson {'x' * 26_000}\n" + bullets(9, "guard")
+    )
+    said = machine.told()
+    largest = re.search(r'largest entries: (\w+) "a pasted lesson.*?" \(26,019 bytes', said)
+    assert 'move ID, or set floor: "yield"' in said
+    machine.run("move", largest[1])
+    assert machine.plan()["cut_line"] is None
+
+
+@pytest.mark.parametrize(("count", "is_named"), [(100, True), (190, False)])
+def test_chars_are_named_where_they_would_have_spared_the_file(machine, count, is_named):
+    machine.remember(bullets(count, "記録" * 50))
+    assert ('unit: "chars"' in machine.told()) == is_named
+
+
+def test_the_dry_run_shows_ids_and_sizes(machine):
+    machine.remember(index())
+    assert f"{machine.plan()['entries'][0]['id']} 11 B ordinary" in machine.run("--dry-run")

@@ -42,6 +42,14 @@ SHAPES = {
     "two links": ("", ["## A\n" + "".join(LINKS[:2])]),
     "half are links": ("", ["## A\n" + "".join(LINKS) + bullets(3)]),
     "wrapped heading": ("", ["## Start (of a\n## long name)\ntext\n", "## B\n"]),
+    "bare wikilinks": ("Reading:\n", ["[[a]] one\n", "[[b]] two\nwraps\n", "[[c]] three\n"]),
+    "bare named dates": ("# T\n", ["Mar 3: a\n", "4 March b\n", "**Mar 5** c\n"]),
+    "bare marks": ("", ["§ a\n", "§ b\n", "→ c\n"]),
+    "two lines alike": ("", ["text\n[a](a.md)\n[b](b.md)\n"]),
+    "a drawn tree": ("", ["src\n├── a\n├── b\n└── c\n"]),
+    "stray bullets": ("| h |\n|---|\n", ["| a |\n", "- x\n", "- y\n", "| b |\n", "| c |\n"]),
+    "sheet of facts": ("", ["Kiln:\n- **Maker:** [a](a.md)\n- Lit: 2026-01-01\n- Log: [[b]]\n"]),
+    "states are no keys": ("Work:\n", ["- OPEN: a\n", "- DONE: b\n", "- TODO: c\n"]),
     "hash without a space": ("", ["- a\n#12 is open\n", "- b\n"]),
 }
 
@@ -123,7 +131,7 @@ def test_an_id_depends_on_the_heading_but_not_on_the_place():
     [
         ("## A\n" + "".join(LINKS) + "\n---\n\n## 📌\n", "## 📌\n"),
         ("Label:\n| h |\n|---|\n| a |\n| b |\n\n## 📌\n", "## 📌\n"),
-        ("| h |\n|---|\n| a |\n| 📌 |\n| b |\n", "| h |\n|---|\n| 📌 |\n"),
+        ("| h |\n|---|\n| a |\n| 📌 |\n| b |\n| 📌 |\n", "| h |\n|---|\n| 📌 |\n| 📌 |\n"),
         ("- 📌\n- a\n\n## 📌\n", "- 📌\n\n## 📌\n"),
         ("- 📌\n- a\n\nA paragraph 📌\n", "- 📌\n\nA paragraph 📌\n"),
         ("- 📌 a\n- b\n\n- 📌 c\n", "- 📌 a\n- 📌 c\n"),

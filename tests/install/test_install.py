@@ -1,11 +1,14 @@
 import json
 import os
+import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
 from tests.support.machine import command_of, hooks_in, snapshot, write
-from tests.support.samples import index
+from tests.support.samples import bullets, index
 
 OTHER = {"hooks": [{"type": "command", "command": "echo memhook"}]}
 THEIRS = json.dumps({"model": "é", "hooks": {"Stop": [OTHER], "Notification": []}}, indent="\t")
@@ -24,7 +27,7 @@ def test_install_twice_then_uninstall_leaves_all_as_it_was(machine, scope, befor
     if before:
         write(path, before)
     machine.remember(index())
-    memory = snapshot(machine.folder)
+    memory, paths = snapshot(machine.folder), set(machine.root.rglob("*"))
     assert "would move 136" in machine.run("install", *flags)
     installed = path.read_bytes()
     assert not machine.report("install", *flags)["changed"]
@@ -33,7 +36,7 @@ def test_install_twice_then_uninstall_leaves_all_as_it_was(machine, scope, befor
     assert "they can run" in machine.run("status")
     machine.run("uninstall", *flags)
     assert (path.read_text() if path.exists() else None) == before
-    assert snapshot(machine.folder) == memory
+    assert (snapshot(machine.folder), set(machine.root.rglob("*"))) == (memory, paths)
     assert "is not registered" in machine.run("uninstall", *flags)
 
 
@@ -46,7 +49,7 @@ def test_the_registered_command_is_a_real_python_and_a_stable_copy(machine):
     assert copy.startswith(str(machine.home))
     with open(copy, "rb") as file:
         assert file.read() == machine.zipapp.read_bytes()
-    assert (hooks["Stop"][0]["hooks"][0]["timeout"], "PostToolUse" in hooks) == (10, False)
+    assert (hooks["Stop"][0]["hooks"][0]["timeout"], "PostToolUse" in hooks) == (10, True)
     machine.remember(index())
     assert "Moved" in machine.told(command=command)
 
@@ -126,7 +129,23 @@ def test_several_copies_count_one_strike_and_give_one_message(machine):
     copies.append(machine.hook_command("Stop"))
     machine.remember(index(170))
     assert [machine.told(command=copy) for copy in copies] == [""] * 3
-    assert [bool(machine.told(command=copy)) for copy in copies[::-1]] == [False, False, True]
+    assert [bool(machine.told(command=copy)) for copy in copies[::-1]] == [True, False, False]
+
+
+def test_copies_that_run_at_once_recall_once_and_hand_cut_lines_over_once(machine):
+    machine.run("install")
+    machine.remember(bullets(200, "lesson") + "- the walrus tusk census lesson\n")
+    for event in ("SessionStart", "UserPromptSubmit"):
+        copies = [command_of(hooks_in(settings_path(machine)), event), machine.hook_command(event)]
+        with ThreadPoolExecutor() as pool:
+            ask = partial(machine.hook, event, None, prompt="walrus tusk census")
+            assert sum(reply is not None for reply in pool.map(ask, copies)) == 1
+
+
+def test_a_copy_that_is_only_on_disk_keeps_no_other_from_working(machine):
+    machine.run("install")
+    machine.remember(index(170))
+    assert ["Moved" in machine.told() for _ in range(2)] == [False, True]
 
 
 def test_a_deleted_zipapp_is_told_at_session_start_and_the_plugin_takes_over(machine):
@@ -147,3 +166,61 @@ def test_the_home_folder_is_no_project(machine):
 def test_uninstall_names_the_scopes_that_remain(machine):
     machine.run("install", "--local")
     assert "still registered in .claude/settings.local.json" in machine.run("uninstall")
+
+
+def test_a_virtual_environment_registers_a_path_that_outlasts_an_upgrade(machine):
+    cellar = machine.root / "Cellar/python/3.0.1/bin"
+    cellar.mkdir(parents=True)
+    (cellar / "python3").symlink_to(os.path.realpath(sys.executable))
+    (machine.root / "opt").mkdir()
+    (machine.root / "opt/python").symlink_to(cellar.parent)
+    venv = machine.root / "venv"
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
+    for first_hop in (cellar / "python3", machine.root / "opt/python/bin/python3"):
+        (venv / "bin/python").unlink()
+        (venv / "bin/python").symlink_to(first_hop)
+        assert machine.spawn([venv / "bin/python", machine.zipapp, "install"]).returncode == 0
+        python = command_of(hooks_in(settings_path(machine)), "Stop")[0]
+        assert python == str(machine.root / "opt/python/bin/python3")
+
+
+def test_messages_use_the_launcher_where_its_short_name_resolves(machine):
+    assert "put ~/.local/bin on your PATH" in machine.run("install")
+    machine.env["PATH"] += f":{machine.home}/.local/bin"
+    machine.remember(index())
+    said = machine.told()
+    assert "To undo: memhook undo /" in said
+    machine.paste(said, "To undo: ")
+    assert machine.text() == index()
+
+
+def test_a_launcher_or_skill_that_is_not_memhooks_is_never_touched(machine):
+    theirs = [machine.home / ".local/bin/memhook", machine.config / "skills/memhook/SKILL.md"]
+    for path in theirs:
+        write(path, "#!/bin/sh\n").chmod(0o755)
+    machine.env["PATH"] += f":{machine.home}/.local/bin"
+    assert machine.run("install").count("since memhook did not write it") == 2
+    machine.remember(index())
+    assert "To undo: memhook" not in machine.told()
+    machine.run("uninstall")
+    assert [path.read_text() for path in theirs] == ["#!/bin/sh\n"] * 2
+
+
+def test_the_zipapp_stays_while_another_projects_registration_needs_it(machine):
+    (other := machine.root / "other").mkdir()
+    machine.run("install", "--local", cwd=other)
+    machine.run("install")
+    assert "other/.claude/settings.local.json" in machine.run("uninstall")
+    assert [path.name for path in machine.home.rglob("*.pyz")] == ["memhook.pyz"]
+    machine.run("uninstall", "--local", cwd=other)
+    assert list(machine.home.rglob("*")) == [machine.config]
+
+
+def test_install_forecasts_the_first_trim_of_every_project(machine):
+    write(machine.config / "projects/-elsewhere/memory/MEMORY.md", index())
+    machine.remember(index(170))
+    output = machine.run("install", "--dry-run")
+    assert (
+        "-elsewhere/memory: A trim of MEMORY.md (2,870 bytes, 262 lines) would move 136" in output
+    )
+    assert "after 2 turns over budget" in output

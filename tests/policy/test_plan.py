@@ -1,6 +1,9 @@
+import random
+
 import pytest
 
-from memhook.document import pointer
+from memhook.document.cliff import cut_line_of
+from memhook.document.page import Page
 from tests.support.planning import in_order, plan_for
 from tests.support.samples import bullets, day, index, sections
 
@@ -95,38 +98,6 @@ def test_chars_give_other_scripts_more_room():
     assert 15_900 < longer.size.length == len(longer.data.decode().strip()) <= 16_150
 
 
-def test_the_pointer_counts_names_topics_and_fits_its_limit():
-    text = "# T\n## Deploy steps (old)\n" + "".join(
-        f"- [Cache warming {n}]({n}.md)\n" for n in range(200)
-    )
-    line = plan_for(text).remainder.lines[1].decode()
-    assert line.startswith("> memhook moved 76 entries (on Deploy steps, cache, warming) to [")
-    assert 200 < len(pointer.compose(10**9, {"記" * n: 2 for n in range(15, 21)}).encode()) <= 238
-
-
-@pytest.mark.parametrize(
-    ("line", "is_replaced"),
-    [
-        ("Older notes live in MEMORY-overflow.md.\n", True),
-        ("- [Archive](MEMORY-overflow.md) — old things\n", True),
-        ("- a lesson: leave MEMORY-overflow.md alone\n", False),
-        ("- 📌 [Archive](MEMORY-overflow.md)\n", False),
-        ("- lessons: [a](a.md), [b](MEMORY-overflow.md)\n", False),
-        ("- lesson [b](MEMORY-overflow.md)\n  goes on\n", False),
-    ],
-)
-def test_a_reworded_pointer_is_replaced_but_a_note_about_the_overflow_is_not(line, is_replaced):
-    left = plan_for("# T\n" + line + bullets(260)).remainder.data.decode()
-    assert (line not in left) == is_replaced
-
-
-def test_before_any_trim_no_line_is_taken_for_a_pointer():
-    rule = "Never put customer names in MEMORY-overflow.md.\n"
-    assert (
-        rule.encode() in plan_for("# T\n" + rule + bullets(260), was_trimmed=False).remainder.data
-    )
-
-
 def test_a_pointer_above_an_indented_line_is_still_the_pointer():
     once = plan_for("# T\n" + bullets(220).replace("- ", "  - ")).remainder.data
     assert plan_for(once + bullets(99, "more").encode()).remainder.data.count(b"memhook moved") == 1
@@ -135,3 +106,41 @@ def test_a_pointer_above_an_indented_line_is_still_the_pointer():
 def test_chars_drain_no_further_than_bytes_do():
     text = bullets(130).replace("\n", "\n\n")
     assert [len(plan_for(text, unit=unit).staying) for unit in ("bytes", "chars")] == [63, 63]
+
+
+def test_when_one_large_entry_must_go_the_small_ones_that_then_fit_stay():
+    large = "- a dump\n" + "  row\n" * 120
+    plan = plan_for(bullets(60) + large + bullets(20, "later"))
+    assert [candidate.entry.first_line for candidate in plan.moving] == ["- a dump"]
+
+
+def test_force_moves_no_more_than_it_must():
+    plan = plan_for(
+        bullets(20, "never") + "- a lesson\n" + "  more\n" * 99 + bullets(100, "guard"), force=True
+    )
+    assert [candidate.entry.first_line for candidate in plan.moving] == ["- a lesson"]
+
+
+def test_nothing_moves_where_the_model_would_only_see_less():
+    assert plan_for(bullets(90) + f"- {'x' * 26_000}\n", force=True).moving == []
+
+
+def loaded_entries(data):
+    cut_line = cut_line_of(data, is_main=True) or 10**9
+    texts = Page(data).texts
+    return sum(
+        not any(texts[max(cut_line - 1, c.entry.start) : c.entry.end]) for c in in_order(data)
+    )
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_no_plan_leaves_fewer_loaded_entries_unless_the_file_then_loads_whole(seed):
+    draw = random.Random(seed)
+    kinds = draw.choices(["plain", "lesson", "📌", "never", day(3), "~~old~~"], k=3)
+    text = "".join(
+        f"- {draw.choice(kinds)} {n} {'x' * draw.choice([0, 40, 40, 300, 9000 * (n % 9 == 0)])}\n"
+        + "  more\n" * draw.choice([0, 0, 0, 3, 70 * (n % 7 == 0)])
+        for n in range(draw.randint(20, 260))
+    ).encode()
+    after = plan_for(text, force=seed % 2).remainder.data
+    assert cut_line_of(after, True) is None or loaded_entries(after) >= loaded_entries(text)

@@ -17,20 +17,29 @@ CASES = {
         "- 这个race很难", "- a\n  later, a root\n  cause", f"- {FAR} recurring",
         "- 2026-01-01 a race", "## 🎯 Role baseline\n- a", "## Release checklist\n- a",
         "## Essentials\n- a", "## 2026-01-01\nA lesson.",
+        "## Подводные камни\n- a", "## 经验教训\n- a", "## 落とし穴\n- a", "## 주요 함정\n- a",
+        "## Lecciones aprendidas\n- a", "## Armadilhas\n- a", "## Pièges connus\n- a",
+        "## Fallstricke\n- a", "## Guards\n- a", "- a guard (verified 2026-01-01)",
     ],
     "valued": [
         "- NEVER push", "- you must wait", "- ⚠️ slow", "- 반드시 확인", "- Всегда так", "- nunca",
         "- a\n  always so", "- [a](feedback_x.md)", "- [[user-name]]", "- [a](typed.md)",
-        "- [a](nested.md)", "- a\n  [b](feedback_x.md)", "- [old](archive/2026-01.md)",
+        "- [a](nested.md)", "- a\n  [b](feedback_x.md)", "- [old](archive/winter.md)",
         "- [more](ops-index.md)", "- **IMPORTANT:** a", "## Rules\n- a", "## Gotchas\n- a",
         "## User preferences\n- a", "## CRITICAL\n- a", "## Read first\n- a",
         "## A\n- b\n### Gotchas\n- c", "- 2026-01-01 never again", "- 2026-01-01 a\n  a race",
-        f"- 2026-01-01 {FAR} guard", "## Log\n- a\n- a race",
+        f"- 2026-01-01 {FAR} race", "## Log\n- a\n- a race",
+        "- [ ] paint", "* Open: the gate sticks", "- gate — **BLOCKED**", "- todo oil the gate",
+        "- waiting on the smith", "## Next steps\n- a", "## Current state (2026-01-01)\n- a",
+        "- a (done), b still open", "## Gate\n- [x] a\n- [ ] b", "- 2026-01-01 WIP gate",
     ],
     "journal": [
         "- 2026-01-01 a", "## A (Feb 2026)\n- b", "## Sprint 4\n- a", "## Done\n- a",
         "## 완료\n- a", "- 2026-01-01 a\n  NEVER again", f"- 2026-01-01 {FAR} must",
         "- [a](session_2026_01_01.md)", "- 2026-01-01 a\n  [b](feedback_x.md)",
+        "- [x] paint", "- Merged: the gate", "- the gate is DONE", "- gate (closed)",
+        "- DONE: clear the TODO list", "## Gate\n- [x] a\n- [x] b", "- 2026-01-01 added a guard",
+        "- [x] a guard", "- [a](archive/2026-01.md)", "- [x] [a](archive/a.md)", "## Work-log\n- a",
     ],
     "ordinary": [
         "- a trace", "- graceful braces", "- JwtAuthGuard", "- LessonCard", "- racetrack",
@@ -38,7 +47,9 @@ CASES = {
         "- Superseded files stay", "- `superseded` is a flag", "- supersedes b",
         "## A\n- b (superseded)\n- c", "## Not fixed\n- a", "## Logging\n- a", "- a\n  2026-01-01",
         "- [a](other.md)", "- a finding (CRITICAL)", "- [a](https://example.com/feedback_x.md)",
-        "# Lessons 📌 2026-01-01\n- a",
+        "# Lessons 📌 2026-01-01\n- a", "## audit_log schema\n- a", "## Build-log viewer\n- a",
+        "- open the gate first", "- it is fail-OPEN", "- `TODO` is a keyword", "- NOT DONE by us",
+        "- [x](x.md)", "- the port is 80 (checked 2026-01-01)", "- THE GATE IS OPEN ALL DAY",
     ],
 }  # fmt: skip
 TOPICS = {
@@ -66,6 +77,8 @@ def test_class(text, value):
         ("## 2026-01-01\n", "journal"),
         (f"2026-01-01 {FAR} a race:\n", "valued"),
         ("## A (superseded)\n", "stale"),
+        ("## Open questions\n", "valued"),
+        ("## 2026-01-01\n### Next steps\n", "journal"),
     ],
 )
 def test_a_heading_passes_its_class_down(head, value):

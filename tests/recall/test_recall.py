@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.support.machine import write
+from tests.support.machine import snapshot, write
 from tests.support.samples import bullets, day
 
 pytestmark = pytest.mark.usefixtures("commands_in_process")
@@ -80,13 +80,14 @@ def test_a_prompt_gets_its_entry_once_until_compaction(machine, moved):
     machine.hook("SessionStart", source="compact")
     assert recalled(machine, ABOUT_BACKUP) == context
     assert recalled(machine, ABOUT_BACKUP, session_id="two") == ""
-    assert not any(b"which vault" in path.read_bytes() for path in machine.work.iterdir())
+    assert machine.files_with(b"which vault") == []
 
 
 @pytest.mark.parametrize(
     "prompt",
     ["yes", "continue", f"/ask {ABOUT_BACKUP}", "nightly backup", "rename the login page tests",
-     "does staging run on the Falkenstein cluster nodes"],
+     "does staging run on the Falkenstein cluster nodes",
+     f"<task-notification>\n<summary>{ABOUT_BACKUP}</summary>\n</task-notification>"],
 )  # fmt: skip
 def test_silence_is_the_usual_answer(machine, moved, prompt):
     assert machine.hook("UserPromptSubmit", prompt=prompt) is None
@@ -134,14 +135,91 @@ def test_an_entry_that_the_client_cuts_is_recalled(machine):
     )
 
 
-def flip_terms(index):
-    write(
-        index,
-        index.read_bytes()
-        .replace(b"\nnightly ", b"\nnightlz ")
-        .replace(b"\nvault ", b"\nvaulu ")
-        .replace(b"\nbackup ", b"\nbackuq "),
+def test_a_short_prompt_recalls_by_an_identifier_that_few_entries_hold(machine):
+    shared = "".join(f"- {word} uses retry_queue\n" for word in ("mail", "tax", "print"))
+    machine.remember(
+        f"- PAY-412 needs the euro table\n- See `lib/rate_limit.py`\n{shared}{bullets(260)}"
     )
+    machine.trim()
+    assert "euro table" in recalled(machine, "why does pay-412 fail?")
+    assert "rate_limit.py" in recalled(machine, "fix rate_limit")
+    assert recalled(machine, "fix retry_queue") == ""
+    assert recalled(machine, "PAY-412 aside, restyle the login page header", session_id="2") == ""
+
+
+def test_the_user_is_told_what_was_recalled(machine, moved):
+    said = machine.told("UserPromptSubmit", prompt=ABOUT_BACKUP)
+    assert said == f'memhook: Recalled: "{day(3)} The nightly backup...".'
+
+
+def test_a_topic_file_that_nothing_links_is_recalled_until_it_is_linked_or_gone(machine):
+    machine.remember("- a\n")
+    machine.hook()
+    topic = write(machine.folder / "kiln.md", "---\ndescription: Bisque firing schedule\n---\nhot")
+    machine.hook()
+    prompt = "what is the bisque firing schedule?"
+    assert "kiln.md: Bisque firing schedule" in recalled(machine, prompt)
+    machine.append("- [Kiln](kiln.md)\n")
+    assert recalled(machine, prompt, session_id="linked") == ""
+    machine.remember("- a\n")
+    topic.unlink()
+    assert recalled(machine, prompt, session_id="gone") == ""
+
+
+def test_an_entry_that_moved_under_three_headings_takes_one_place(machine):
+    for heading in "ABC":
+        machine.remember(f"## {heading}\n{BACKUP}{bullets(260, heading)}")
+        machine.trim("--keep-newest-day=0")
+    assert len(machine.found("restic")) == 3
+    assert recalled(machine, ABOUT_BACKUP).count("restic") == 1
+
+
+@pytest.mark.parametrize(("date", "is_recalled"), [(day(9), False), ("", False), (day(1), True)])
+def test_a_moved_claim_is_not_recalled_against_a_newer_wording(machine, moved, date, is_recalled):
+    machine.append(f"- {date} Correction: the nightly backup uploads to the Wasabi vault\n")
+    assert bool(recalled(machine, ABOUT_BACKUP)) == is_recalled
+
+
+def test_dropped_text_is_never_recalled(machine, moved):
+    machine.append("- The walrus tusk census is due\n")
+    machine.hook()
+    machine.edit("- The walrus tusk census is due\n", "")
+    machine.hook()
+    assert machine.found("walrus")
+    assert recalled(machine, "when is the walrus tusk census due") == ""
+
+
+def call_agent(machine, name, task):
+    return machine.told("PreToolUse", tool_input={"subagent_type": name, "prompt": task})
+
+
+def test_each_subagent_gets_its_own_memorys_entries_for_its_own_task(machine, moved):
+    for name in ("a", "b"):
+        machine.agent(
+            name, f"- walrus tusk census by {name}1\n- otter den survey by {name}2\n{bullets(260)}"
+        )
+    machine.run("trim")
+    tasks = [("a", "walrus tusk census"), ("b", "walrus tusk census"), ("a", ABOUT_BACKUP)]
+    tasks.append(("a", "an otter den survey, and quickly"))
+    said = [call_agent(machine, *task) for task in tasks]
+    assert ["Recalled for agent" in line for line in said] == [True, True, False, True]
+    assert machine.files_with(b"quickly") == []
+    assert machine.context("SubagentStart", agent_type="a", session_id="another") == ""
+    started = [machine.context("SubagentStart", agent_type=name) for name in "baaaa"]
+    assert [text.rpartition(" by ")[2] for text in started] == ["b1", "a1", "", "a2", ""]
+
+
+def test_of_namesakes_an_agent_gets_the_memory_that_its_definition_names(machine):
+    for scope in ("user", "project"):
+        machine.agent("Scout", f"- walrus tusk census of the {scope}\n{bullets(260)}", scope)
+    machine.run("trim")
+    write(machine.config / "agents/any.md", "---\nname: Scout\nmemory: user\n---\n")
+    call_agent(machine, "Scout", "walrus tusk census")
+    assert machine.context("SubagentStart", agent_type="Scout").endswith("of the user")
+
+
+def flip_terms(index):
+    write(index, index.read_bytes().replace(b"nightly", b"nightlz"))
 
 
 @pytest.mark.parametrize(
@@ -151,34 +229,24 @@ def flip_terms(index):
         lambda p: write(p, p.read_bytes()[:900]),
         flip_terms,
         lambda p: (p.unlink(), p.mkdir()),
+        lambda p: (shutil.rmtree(p.parents[1]), write(p.parents[1], "no folder")),
     ],
-    ids=["deleted", "cut", "flipped", "folder"],
+    ids=["deleted", "cut", "flipped", "folder", "no store"],
 )
-def test_a_damaged_index_is_rebuilt(machine, moved, harm):
-    machine.run("search")
-    harm(machine.work / "index")
+def test_recall_works_without_a_sound_index(machine, moved, harm):
+    harm(machine.store / "index")
     assert "restic" in recalled(machine, ABOUT_BACKUP)
 
 
-def test_an_index_that_came_with_a_copy_is_not_trusted(machine, moved):
-    machine.run("search")
-    shipped = (machine.work / "index").read_bytes()
-    machine.folder.rename(machine.root / "origin")
-    shutil.copytree(machine.root / "origin", machine.folder)
-    machine.run("search")
-    assert (machine.work / "index").read_bytes() != shipped
+def test_the_first_prompt_after_a_trim_finds_its_index_built(machine, moved):
+    before = snapshot(machine.root)
+    assert recalled(machine, "restyle the login page header") == ""
+    assert snapshot(machine.root) == before
 
 
 @pytest.mark.parametrize(
-    "harm",
-    [
-        lambda p: p.unlink(),
-        lambda p: write(p, p.read_bytes().replace(b"restic", b"rsync!")),
-        lambda p: (p.unlink(), p.mkdir()),
-    ],
-    ids=["deleted", "edited", "folder"],
+    "harm", [lambda p: p.unlink(), lambda p: write(p, "")], ids=["gone", "empty"]
 )
-def test_a_damaged_overflow_gives_no_wrong_entry(machine, moved, harm):
-    machine.run("search")
+def test_the_log_alone_is_enough(machine, moved, harm):
     harm(machine.overflow)
-    assert machine.hook("UserPromptSubmit", prompt=ABOUT_BACKUP) is None
+    assert "restic" in recalled(machine, ABOUT_BACKUP)

@@ -95,11 +95,20 @@ class Client:
         assert done.returncode == 0, done.stdout + done.stderr
         return requests
 
-    def session(self, *blocks: Json, prompt: str = "hello", cwd: Path | None = None) -> list[str]:
+    def session(
+        self, *blocks: Json, prompt: str = "hello", cwd: Path | None = None, flags: tuple = ()
+    ) -> list[str]:
         """One prompt, answered with `blocks`. Returns what the model saw at each of its turns."""
-        options = ["--output-format", "stream-json", "--verbose", "--allowedTools", "Write,Read"]
+        options = ["--output-format", "stream-json", "--verbose", *flags]
+        options += ["--allowedTools", "Write,Read,Edit,Bash,Skill"]
         requests = self.run("-p", prompt, *options, script=in_turn(*blocks), cwd=cwd)
         return [seen(request) for request in requests if request.get("tools")]
+
+    def told(self) -> str:
+        """What memhook showed the user in the last session."""
+        rows = [json.loads(line) for line in self.output.splitlines()]
+        shown = [row.get("content") for row in rows if row["type"] == "system"]
+        return "\n".join(text for text in shown if isinstance(text, str) and "memhook" in text)
 
     def memory_folder(self, cwd: Path | None = None) -> Path:
         """Where the client tells the model that its memory is."""

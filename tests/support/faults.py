@@ -17,7 +17,8 @@ def inject(monkeypatch, nth, kill):
         real = getattr(owner, name)
 
         def operation(*arguments, **options):
-            made.append(name)
+            only_reads = name == "open" and not arguments[1] & (os.O_WRONLY | os.O_RDWR)
+            made.append("open for reading" if only_reads else name)
             if len(made) == nth:
                 if name == "write":
                     real(arguments[0], arguments[1][: len(arguments[1]) // 2])

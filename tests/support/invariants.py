@@ -1,29 +1,18 @@
 """What must hold for any bytes. The property tests and the fuzzer share these."""
 
-from types import SimpleNamespace
-from unittest import mock
-
-from memhook.actions.verify import overflow_damage
+from memhook.actions.trim import operation_for
 from memhook.document.page import Page
+from memhook.document.passages import letters_of, passages_of
 from memhook.document.size import on_disk
+from memhook.document.text import plain_lines
 from memhook.errors import Refusal
-from memhook.overflow.departures import departure_of
-from memhook.overflow.overflow import Overflow
-from memhook.overflow.records import Record
-from memhook.overflow.trim_log import log_trim
+from memhook.overflow import adoption, codec, format1, view
+from memhook.overflow.ledger import Ledger
+from memhook.overflow.operation import ADOPT, TRIM, Operation
 from memhook.putback.restoring import restored
 from memhook.putback.undoing import undone
-from tests.support.machine import lines_of
-from tests.support.planning import plan_for
-
-
-def overflow_from(data):
-    """An overflow that lives in memory. What is appended to it shows in `written`."""
-    with mock.patch("memhook.store.files.read", return_value=data):
-        overflow = Overflow(SimpleNamespace(overflow="overflow"))
-    overflow.written = data
-    overflow.append = lambda *parts: setattr(overflow, "written", data + overflow.addition(*parts))
-    return overflow
+from memhook.startup import digest, dump_json, parse_json
+from tests.support.planning import TODAY, plan_for
 
 
 def check_split(data):
@@ -47,31 +36,61 @@ def check_round_trip(data, budget_lines, pointer):
     if not plan.moving:
         assert after == data
         return
-    log_trim(overflow := overflow_from(b""), plan)
-    stored = lines_of(overflow.written)
-    assert all(
-        line in plan.remainder.lines or line in stored or line + b"\n" in stored
-        for line in plan.page.lines
-    )
-    overflow = overflow_from(overflow.written)
-    (trim,) = overflow.operations
-    departure = departure_of(overflow, trim)
+    trim = codec.decode(codec.encode(operation_for(plan, Operation.now(TRIM))))
+    departure = trim.departure
     assert undone(Page(after), departure, set(), [])[0] == data, (data, budget_lines, pointer)
-    entry = next(piece for piece in departure.pieces if piece.full_id)
-    assert set(entry.wording) <= set(Page(restored(Page(after), departure, entry)).texts)
+    entry = departure.entries[0]
+    back, returned = restored(Page(after), departure, [entry])
+    assert not returned or set(entry.wording) <= set(Page(back).texts)
+    assert returned or back == after
 
 
-def check_reader(data):
-    """Whatever an overflow holds, it can be read, and a trim that follows it reads back whole."""
+def check_log_reader(data):
+    """Whatever a file of the log holds, it is refused or can be used, with any checksum."""
+    candidates = [data, *codec.sides_of(data)]
     try:
-        overflow = overflow_from(data)
-    except Refusal as refusal:
-        assert "upgrade memhook" in str(refusal)
-        return
-    overflow.history()
-    list(overflow_damage(overflow, Page(b"")))
-    for trim in overflow.trims:
-        undone(Page(b"- a\n"), departure_of(overflow, trim), set(), [])
-    overflow.append(Record("rescue", {}), [Record("rescued", {}).holding([b"- new\n"])])
-    last = overflow_from(overflow.written).operations[-1]
-    assert [record.text for record in last.records if record.intact] == [b"- new\n"]
+        fields = {name: value for name, value in parse_json(data).items() if name != "checksum"}
+        candidates.append(dump_json({**fields, "checksum": digest(dump_json(fields))}))
+    except (ValueError, AttributeError, RecursionError):
+        pass
+    for candidate in candidates:
+        try:
+            operation = codec.decode(candidate)
+        except Refusal:
+            continue
+        _check_usable([operation])
+
+
+def check_format_1_reader(data):
+    _check_usable(format1.read(data, set())[0])
+
+
+def _check_usable(operations):
+    page = Page(b"# T\n- a\n")
+    ledger = Ledger(operations, page)
+    view.render(ledger)
+    ledger.catalogue("overflow.md", 0).line(500)
+    for operation in operations:
+        assert codec.encode(codec.decode(codec.encode(operation))) == codec.encode(operation)
+        undone(page, operation.departure, set(), [])
+        restored(page, operation.departure, operation.departure.entries)
+
+
+def check_reconciling(data, operations):
+    """Every word of an overflow is in the log afterwards, and a second pass finds nothing."""
+    ledger = Ledger(operations, Page(b""))
+    adopted = Operation.now(ADOPT)
+    adopted.step, adopted.departure = 99, adoption.unlogged(data, ledger, set(), TODAY)
+    ledger = ledger.after(b"", codec.decode(codec.encode(adopted)))
+    assert not adoption.unlogged(data, ledger, set(), TODAY).entries, data
+    assert not adoption.unlogged(view.render(ledger), ledger, set(), TODAY).entries, data
+    pieces = [piece for operation in ledger.operations for piece in operation.departure.pieces]
+    logged = _letters(b"\n".join(piece.data for piece in pieces)) + _letters(view.render(ledger))
+    for line in plain_lines(data.removeprefix(b"\xef\xbb\xbf")):
+        letters = _letters(line.encode("utf-8", "surrogateescape"))
+        is_own = line.startswith(("<<<<<<<", ">>>>>>>", "|||||||")) or "moved" in letters
+        assert is_own or not letters.isalnum() or letters in logged, (line, data)
+
+
+def _letters(data):
+    return "".join(letters_of(p.form) for line in plain_lines(data) for p in passages_of([line]))

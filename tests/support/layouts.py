@@ -82,8 +82,33 @@ def relative_auto_memory_directory(machine):
     return machine.project, machine.folder
 
 
+def null_auto_memory_directory(machine):
+    write(machine.project / ".claude/settings.local.json", {"autoMemoryDirectory": None})
+    return auto_memory_directory(machine)
+
+
+def local_settings_of_a_home_that_is_the_root(machine):
+    _repository(machine, machine.home)
+    write(machine.config / "settings.local.json", {"autoMemoryDirectory": "~/local"})
+    (start := machine.home / "work").mkdir()
+    return start, _default(machine, machine.home)
+
+
+def hosted_memory(machine):
+    machine.env.update(CLAUDE_CODE_REMOTE_MEMORY_DIR=str(machine.root / "hosted"))
+    return machine.project, machine.root / "hosted/projects" / slug(str(machine.project)) / "memory"
+
+
+def overridden_memory(machine):
+    auto_memory_directory(machine)
+    machine.env.update(CLAUDE_COWORK_MEMORY_PATH_OVERRIDE=str(machine.root / "override"))
+    return machine.project, machine.root / "override"
+
+
 LAYOUTS = [
     subfolder, worktree, worktree_of_a_bare_repository, submodule, spaces_dots_and_emoji,
     long_path, linked_project, config_dir, project_dir_name, auto_memory_directory,
     local_settings_of_the_main_checkout, relative_auto_memory_directory,
+    null_auto_memory_directory, local_settings_of_a_home_that_is_the_root, hosted_memory,
+    overridden_memory,
 ]  # fmt: skip

@@ -10,13 +10,16 @@ from pathlib import Path
 import msgspec
 
 from memhook import contracts
+from memhook.settings import Settings
+from memhook.store.memory import Memory
 
 ROOT = Path(__file__).resolve().parents[2]
 REPORTS = {
     "status": contracts.StatusReport,
-    "search": contracts.SearchReport,
+    "log": contracts.LogReport,
+    **dict.fromkeys(["search", "show"], contracts.SearchReport),
     "verify": contracts.VerifyReport,
-    **dict.fromkeys(["restore", "undo", "forget"], contracts.ChangeReport),
+    **dict.fromkeys(["restore", "undo", "forget", "pin", "unpin", "move"], contracts.ChangeReport),
     **dict.fromkeys(["install", "uninstall"], contracts.InstallReport),
 }
 
@@ -75,11 +78,45 @@ class Machine:
         if not (root / "bin/python3").exists():
             (root / "bin/python3").symlink_to(os.path.realpath(sys.executable))
         self.env = {"HOME": str(self.home), "PATH": f"{root}/bin:/usr/bin:/bin", "LANG": "C.UTF-8"}
-        slug = re.sub(r"[^a-zA-Z0-9]", "-", str(self.project))
-        self.folder = self.config / "projects" / slug / "memory"
-        self.memory = self.folder / "MEMORY.md"
-        self.overflow = self.folder / "MEMORY-overflow.md"
-        self.work = self.folder / ".memhook"
+        slug = re.sub(r"[^a-zA-Z0-9]", "-", re.sub("[^\0-\uffff]", "--", str(self.project)))
+        self.move_folder(self.config / "projects" / slug / "memory")
+
+    @property
+    def stores(self):
+        return self.config / "memhook"
+
+    @property
+    def store(self):
+        """The private store of the main memory."""
+        return Path(Memory(str(self.memory), None, Settings(), str(self.config)).private.folder)
+
+    def outside_stores(self):
+        """A snapshot of all but the private stores."""
+        found = snapshot(self.root).items()
+        ours = (self.stores, self.config)  # making the first touches the second
+        return {p: facts for p, facts in found if p not in ours and self.stores not in p.parents}
+
+    def files_with(self, word):
+        paths = [
+            path for path in self.root.rglob("*") if path.is_file() and ".git" not in path.parts
+        ]
+        return sorted(path.name for path in paths if word in path.read_bytes().lower())
+
+    def found(self, *words):
+        return self.report("search", *words)["results"]
+
+    def id_of(self, text, *flags):
+        return next(result["id"] for result in self.found(*flags) if text in result["text"])
+
+    def edit(self, old, new):
+        assert old in self.text()
+        self.remember(self.text().replace(old, new))
+
+    def paste(self, message, after):
+        """Runs the command with which a line of a message ends."""
+        command = message.partition(after)[2].partition("\n")[0]
+        done = self.spawn(["sh", "-c", command], cwd="/")
+        assert command and done.returncode == 0, (message, done.stderr)
 
     def remember(self, content):
         return write(self.memory, content)
@@ -102,12 +139,28 @@ class Machine:
         }[scope]
         return write(home / name / "MEMORY.md", content)
 
-    def git(self, *arguments, cwd=None):
+    def commit(self, message="work"):
+        self.git("add", "-A")
+        self.git("commit", "--allow-empty", "-m", message)
+
+    def keep_memory_in_git(self):
+        """Has the main memory live in the project, which becomes a repository."""
+        self.git("init", "-b", "main")
+        write(self.config / "settings.json", {"autoMemoryDirectory": str(self.project / "notes")})
+        self.move_folder(self.project / "notes")
+
+    def move_folder(self, folder):
+        self.folder = folder
+        self.memory = folder / "MEMORY.md"
+        self.overflow = folder / "MEMORY-overflow.md"
+        self.work = folder / ".memhook"
+        self.log = folder / ".memhook-log"
+
+    def git(self, *arguments, cwd=None, check=True):
         identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
         command = ["git", *identity, "-c", "protocol.file.allow=always", *arguments]
-        subprocess.run(
-            command, cwd=cwd or self.project, env=self.env, check=True, capture_output=True
-        )
+        options = {"env": self.env, "check": check, "capture_output": True}
+        return subprocess.run(command, cwd=cwd or self.project, **options)
 
     def spawn(self, command, stdin=b"", cwd=None, env=None, **options):
         return subprocess.run(
@@ -168,10 +221,16 @@ class Machine:
         command = command_of(registered_hooks(self.zipapp.parent), "Stop")
         return [*command[:-2], event, command[-1]]
 
-    def hook(self, event="Stop", stdin=None, command=None, **fields):
-        """The reply of the command in hooks.json, or None if it says nothing."""
+    def hook(self, event="Stop", stdin=None, command=None, prelude="", **fields):
+        """The reply of the command in hooks.json, or None if it says nothing.
+
+        A `prelude` is Python that runs first in the hook's process, to inject a fault or a date.
+        """
+        command = command or self.hook_command(event)
+        if prelude:
+            command[4] = f"{prelude}\n{command[4]}"
         done = self.spawn(
-            command or self.hook_command(event),
+            command,
             self.payload(event, **fields) if stdin is None else stdin,
             env={"CLAUDE_PROJECT_DIR": str(self.project)},
         )
@@ -187,17 +246,25 @@ class Machine:
         return output.get("additionalContext", "")
 
 
+def days_later(days):
+    """A prelude that sets the clock."""
+    return f"import time; now = time.time; time.time = lambda: now() + {days} * 86400"
+
+
 def lines_of(data):
     return re.findall(rb"[^\n]*\n|[^\n]+", data.removeprefix(b"\xef\xbb\xbf"))
 
 
 def assert_nothing_lost(before, after, overflow):
     """Each old line is in the new file, in order, or in the overflow, verbatim."""
-    kept = [line for line in lines_of(after) if not line.startswith(b"> memhook moved ")]
-    stored, at = set(lines_of(overflow)), 0
-    for line in lines_of(before):
+    old, kept = (
+        [line for line in lines_of(data) if line.strip() and b"> memhook moved " not in line[:16]]
+        for data in (before, after)
+    )
+    stored, at = {line.rstrip(b"\r\n") for line in lines_of(overflow)}, 0
+    for line in old:
         if kept[at : at + 1] == [line]:
             at += 1
-        elif line not in stored and line + b"\n" not in stored:
-            assert line in lines_of(after), line  # an untouched pointer
+        elif line.rstrip(b"\r\n") not in stored and line.strip(b"-*_ \r\n"):
+            assert line in kept, line  # it stood twice
     assert at == len(kept), kept[at]

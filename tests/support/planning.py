@@ -2,6 +2,8 @@
 
 from memhook.document.entries import Document
 from memhook.document.links import Topic
+from memhook.document.page import Page
+from memhook.policy.catalogue import Catalogue
 from memhook.policy.history import History
 from memhook.policy.plan import make_plan
 from memhook.settings import Settings
@@ -9,13 +11,13 @@ from memhook.settings import Settings
 TODAY = 20260615
 
 
-def plan_for(text, topics=None, force=False, today=TODAY, was_trimmed=True, **values):
+def plan_for(text, topics=None, force=False, today=TODAY, days=(), **values):
     settings = Settings()
     settings.apply(values, "a test")
     assert not settings.problems
-    document = Document(text.encode() if isinstance(text, str) else text, today, was_trimmed)
+    document = Document(Page(text.encode() if isinstance(text, str) else text), today)
     topics = {name: Topic(content) for name, content in (topics or {}).items()}
-    return make_plan(document, topics, History(), settings, force=force)
+    return make_plan(document, topics, History(Catalogue()), list(days), settings, force=force)
 
 
 def in_order(text, **options):

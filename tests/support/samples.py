@@ -62,3 +62,13 @@ def linked_index(count, folder=None, seed=0):
 
 def corpus_folders():
     return sorted(path.parent for path in CORPUS.glob("*/MEMORY.md"))
+
+
+def facts(count, start=0):
+    """Bullets that share no word, so that none reads as a rewording of another."""
+    words = invented_words(4 * (start + count), seed=1)[4 * start :]
+    return "".join(f"- {' '.join(words[4 * n : 4 * n + 4])} f{start + n}x\n" for n in range(count))
+
+
+def ago(days):
+    return (TODAY - datetime.timedelta(days)).isoformat()

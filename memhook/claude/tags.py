@@ -1,0 +1,14 @@
+"""Keeps memory text from opening or closing the tags in which the client talks to the model."""
+
+from memhook.startup import pattern
+
+# The client's tags have several words in their names, but for these few.
+_TAG = pattern(
+    r"(?i)<(?=\s*/?\s*(?:[a-z][a-z0-9]*(?:[-_:][a-z0-9]+)+"
+    r"|system|human|user|assistant|invoke|parameter|result|output|error|env|functions?|thinking"
+    r"|instructions|context|memory|status|summary)(?![\w.@/-])|\s*/?\s*system)"
+)
+
+
+def inert(text: str) -> str:
+    return _TAG.sub("&lt;", text)

@@ -1,0 +1,105 @@
+"""`log`."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from memhook.actions.finding import Holdings
+from memhook.cli.output import BOLD, WIDTH, fitted, painted, say, say_json, say_line, short_path
+from memhook.cli.targets import for_each, memories_for
+from memhook.document.dates import Calendar
+from memhook.document.text import ID_DIGITS, LEAD_CHARACTERS, spelled
+from memhook.errors import Refusal
+from memhook.naming import counted, lead_of
+from memhook.overflow import operation as kinds
+from memhook.overflow.operation import Operation
+from memhook.overflow.records import Records
+from memhook.store.memory import Memory
+from memhook.store.state import today
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memhook.contracts import LoggedOperation, Named
+
+LISTED = 10
+_WHAT = {
+    kinds.TRIM: "memhook moved {}",
+    kinds.RESTORE: "you restored {}",
+    kinds.UNDO: "you undid a trim of {}",
+    kinds.FORGET: "you erased {}",
+    kinds.RESCUE: "memhook rescued {} written during a trim",
+    kinds.ADOPT: "memhook found {} added to the overflow",
+    kinds.DROP: "a change to memory dropped {}",
+    kinds.EDIT: "a change to memory reworded {}",
+}
+
+
+def log(options: Namespace) -> int:
+    since = _date(options.since) if options.since else ""
+    memories = memories_for(options)
+    found, status = for_each(memories, _operations)
+    operations = [logged for own in found for logged in own if logged[1]["time"] >= since]
+    operations.sort(key=lambda logged: logged[0], reverse=True)
+    reports = [report for _, report in operations]
+    if options.json:
+        say_json({"operations": reports})
+    elif reports:
+        _show(reports, with_paths=len(memories) > 1, verbose=options.verbose)
+    elif found or not status:
+        say(f"Nothing has left memory{f' since {since}' if since else ''}.")
+    return status
+
+
+def _date(text: str) -> str:
+    calendar = Calendar(today(), [text])
+    date = calendar.latest(text) or Calendar(20991231, [text]).latest(text)
+    if not date:
+        raise Refusal(f"--since {text} is no date; write one as YYYY-MM-DD")
+    if calendar.guessed:
+        raise Refusal(f"--since {text} could have the day or the month first; write YYYY-MM-DD")
+    return spelled(date)
+
+
+def _operations(memory: Memory) -> list[tuple[tuple[str, int], LoggedOperation]]:
+    """Each with the key that orders it."""
+    holdings = Holdings(Records(memory))
+    found: list[tuple[tuple[str, int], LoggedOperation]] = []
+    for operation in holdings.operations.values():
+        report: LoggedOperation = {
+            "id": operation.id[:ID_DIGITS],
+            "path": memory.path,
+            "time": operation.second,
+            "kind": operation.kind,
+            "entries": _entries(operation, holdings),
+        }
+        if report["entries"] or operation.kind == kinds.RESCUE:
+            found.append(((operation.time, operation.step), report))
+    return found
+
+
+def _entries(operation: Operation, holdings: Holdings) -> list[Named]:
+    openings = [(piece.full_id, piece.opening) for piece in operation.departure.entries]
+    for full_id in operation.ids:
+        copy = holdings.copies.get(full_id) if operation.kind != kinds.FORGET else None
+        openings.append((full_id, copy.piece.opening if copy else ""))
+    return [
+        {"id": full_id[:ID_DIGITS], "lead": lead_of(opening)[:LEAD_CHARACTERS]}
+        for full_id, opening in openings
+    ]
+
+
+def _show(reports: list[LoggedOperation], with_paths: bool, verbose: bool) -> None:
+    for report in reports:
+        entries = report["entries"]
+        what = _WHAT[report["kind"]].format(counted(len(entries), "entry"))
+        when = report["time"][:16].replace("T", " ")
+        print(f"{painted(report['id'], BOLD)}  {when}Z  {report['kind']}: {what}")
+        if with_paths:
+            say_line(f"  in {short_path(report['path'])}")
+        shown = entries if verbose else entries[:LISTED]
+        for entry in shown:
+            print(f"  {entry['id']}  {fitted(entry['lead'], WIDTH - 12)}".rstrip())
+        if len(shown) < len(entries):
+            print(f"  and {len(entries) - len(shown):,} more, which --verbose lists")
+    print()
+    say("show ID prints the text, and restore ID brings it back. An operation's ID stands for all.")

@@ -1,0 +1,33 @@
+"""Puts the pin on an entry's lines, and takes it off."""
+
+from __future__ import annotations
+
+from memhook.document.markdown import HEADING, line_kinds
+from memhook.document.text import encode, plain_lines
+from memhook.startup import pattern
+
+PIN = "📌".encode()
+_AT_START = pattern(r"(?i)^(\s*(?:[-*+>]|#+|\d+[.)])?\s*)(?:📌\ufe0f?|<!-- ?pin ?-->) +")
+_ANYWHERE = pattern(r"(?i) ?(?:📌\ufe0f?|<!-- ?pin ?-->)")
+
+
+def with_pin(lines: list[bytes]) -> list[bytes]:
+    """At the end of the first line, where it changes nothing about how the entry is rendered."""
+    first = lines[0]
+    texts = plain_lines(b"".join(lines[:2]))
+    if line_kinds(texts)[0] == HEADING and not first.lstrip().startswith(b"#"):
+        return [PIN + b" " + first, *lines[1:]]  # an underlined heading must end in a word
+    text = first.rstrip()
+    if text.startswith(b"|") and text.endswith(b"|"):
+        text = text[:-1].rstrip()
+    return [text + b" " + PIN + first[len(text) :], *lines[1:]]
+
+
+def without_pins(lines: list[bytes]) -> list[bytes]:
+    left = []
+    for line in lines:
+        text = line.decode("utf-8", "surrogateescape")
+        bare = _ANYWHERE.sub("", _AT_START.sub(lambda found: found[1], text))
+        if bare.strip() or not text.strip():
+            left.append(encode(bare))
+    return left

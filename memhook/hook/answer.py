@@ -1,0 +1,48 @@
+"""What a hook has to say to the user and to the model."""
+
+from __future__ import annotations
+
+from memhook.claude.tags import inert
+from memhook.document.text import printable, utf16_length
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memhook.contracts import Reply
+
+MOST_CHARACTERS = 10_000  # of context, by the client's count
+
+
+class Answer:
+    def __init__(self, event: str) -> None:
+        self.event = event
+        self.for_user: list[str] = []  # one line each
+        self.for_model: list[str] = []
+
+    def room(self) -> int:
+        return MOST_CHARACTERS - sum(utf16_length(text) + len("\n\n") for text in self.for_model)
+
+    def tell_model(self, text: str | None, ending: str = "\n[More than fits here.]") -> None:
+        text, room = inert(text or ""), self.room()
+        if text and utf16_length(text) <= room:
+            self.for_model.append(text)
+        elif text and room > 2 * len(ending):
+            self.for_model.append(_shortened(text, room - len(ending)) + ending)
+
+    def reply(self) -> Reply:
+        reply: Reply = {}
+        if self.for_user:
+            lines = [f"memhook: {printable(line)}" for line in dict.fromkeys(self.for_user)]
+            reply["systemMessage"] = "\n".join(lines)
+        if self.for_model:
+            context = "\n\n".join(self.for_model)
+            reply["hookSpecificOutput"] = {
+                "hookEventName": self.event,
+                "additionalContext": context,
+            }
+        return reply
+
+
+def _shortened(text: str, room: int) -> str:
+    fitting = text[:room].encode("utf-16-le", "replace")[: 2 * room].decode("utf-16-le", "ignore")
+    whole_lines = fitting.rpartition("\n")[0]
+    return whole_lines if len(whole_lines) > room // 2 else fitting

@@ -1,0 +1,115 @@
+"""Reads the payload from a stdin that may be idle, arrive in pieces, or never close."""
+
+from __future__ import annotations
+
+import _thread
+import os
+import time
+
+from memhook.claude import PRE_TOOL_USE, PROMPT, SESSION_START, STOP
+from memhook.errors import Refusal
+from memhook.startup import parse_json
+
+MOST_BYTES = 16 * 2**20
+PATIENCE = 2.0
+
+
+class Payload:
+    """What the client sends. A field that is missing, or is not what it should be, is empty."""
+
+    def __init__(self, fields: dict[str, object], data: bytes = b"") -> None:
+        tool_input = fields.get("tool_input")
+        arguments = tool_input if isinstance(tool_input, dict) else {}
+        self.data = data
+        self.event = _text(fields, "hook_event_name")
+        self.session = _text(fields, "session_id")
+        self.cwd = _path(fields, "cwd")
+        self.is_compacted = fields.get("source") == "compact"
+        self.written = _path(arguments, "file_path")
+        self.agent = _text(fields, "agent_type")
+        self.prompt = _text(fields, "prompt") if self.event == PROMPT else ""
+        if self.event == PRE_TOOL_USE:  # it is about the agent that is called, not the caller
+            self.agent = _text(arguments, "subagent_type")
+            self.prompt = _text(arguments, "prompt")
+
+
+class Stdin:
+    def __init__(self, patience: float = PATIENCE) -> None:
+        self._data = bytearray()
+        self._payload: Payload | None = None
+        self._has_ended = False
+        self._deadline = time.monotonic() + patience
+
+    def first_look(self) -> bytearray:
+        """What has come by the time that it looks like a whole object."""
+        if not self._data:
+            self._wait_for_more()
+        return self._data
+
+    def glance(self, event: str | None) -> Payload | None:
+        """Most payloads say nothing that the registered command and its environment do not."""
+        data = self.first_look()
+        if event not in (STOP, SESSION_START, PROMPT) or not os.environ.get("CLAUDE_PROJECT_DIR"):
+            return None
+        is_whole = data.startswith(b"{") and data.rstrip().endswith(b"}")
+        if not is_whole or b'"agent_type"' in data or b'"compact"' in data:
+            return None
+        names = (
+            b'"hook_event_name":%s"%s"' % (space, str(event).encode()) for space in (b"", b" ")
+        )
+        return Payload({"hook_event_name": event}) if any(n in data for n in names) else None
+
+    def payload(self) -> Payload | None:
+        """None unless stdin holds a JSON object with an event's name."""
+        self.first_look()
+        while self._payload is None and len(self._data) <= MOST_BYTES:
+            data = self._data.decode("utf-8", "replace").removeprefix("\ufeff").encode()
+            try:
+                found = parse_json(data)
+            except (ValueError, RecursionError):
+                if not self._wait_for_more():
+                    return None
+                continue
+            if not (isinstance(found, dict) and "hook_event_name" in found):
+                return None
+            self._payload = Payload(found, data)
+        if self._payload is None:
+            raise Refusal(f"the payload is past memhook's limit of {MOST_BYTES >> 20} MiB")
+        return self._payload
+
+    def _wait_for_more(self) -> bool:
+        """A thread does the reading, because Windows cannot wait on a pipe with a timeout."""
+        if self._has_ended or time.monotonic() >= self._deadline:
+            return False
+        finished = _thread.allocate_lock()
+        finished.acquire()
+        _thread.start_new_thread(self._read, (finished,))
+        return finished.acquire(timeout=max(0, self._deadline - time.monotonic()))
+
+    def _read(self, finished: _thread.LockType) -> None:
+        while not self._has_ended:
+            try:
+                piece = os.read(0, 2**18)
+            except BlockingIOError:
+                time.sleep(0.005)
+                continue
+            except OSError:
+                piece = b""
+            self._data += piece
+            self._has_ended = not piece or len(self._data) > MOST_BYTES
+            if piece.rstrip().endswith(b"}"):
+                break
+        finished.release()
+
+
+def _text(fields: dict[str, object], name: str) -> str:
+    value = fields.get(name)
+    return value if isinstance(value, str) else ""
+
+
+def _path(fields: dict[str, object], name: str) -> str:
+    path = _text(fields, name)
+    try:
+        return "" if b"\0" in os.fsencode(path) else path
+    except ValueError:
+        return ""

@@ -1,0 +1,146 @@
+"""The files that an install adds besides its hooks: the zipapp, the launcher and the skill."""
+
+from __future__ import annotations
+
+import json
+import os
+from contextlib import suppress
+
+from memhook.claude.configure import json_object
+from memhook.claude.project import Project
+from memhook.errors import Refusal
+from memhook.install.interpreter import stable_interpreter
+from memhook.install.registration import ZIPAPP, items_of, registrations
+from memhook.install.skill import is_skill, skill_text
+from memhook.invocation import LAUNCHER, LAUNCHER_MARK, is_launcher, quoted
+from memhook.store import files
+from memhook.store.swap import replace_patiently
+
+IN_PROJECT = f".claude/hooks/{ZIPAPP}"
+
+
+class Layout:
+    def __init__(self, project: Project, scope: str) -> None:
+        self.project = project
+        self.scope = scope
+        self.launcher: str | None = None
+        self._receipt: str | None = None  # the settings that use this zipapp, and the folders made
+        if scope == "project":  # a checked-in registration has to work on everybody's machine
+            self.python = "python3"
+            self.zipapp = os.path.normpath(os.path.join(project.folder, IN_PROJECT))
+            self.registered = f"${{CLAUDE_PROJECT_DIR}}/{IN_PROJECT}"
+            self.skill = os.path.join(project.folder, ".claude", "skills", "memhook", "SKILL.md")
+            self._command = f'python3 "${{CLAUDE_SKILL_DIR}}/../../hooks/{ZIPAPP}"'
+            check_inside(self.zipapp, project)
+            check_inside(self.skill, project)
+            return
+        from platformdirs import user_data_dir
+
+        data = user_data_dir("memhook", appauthor=False)
+        programs = os.environ.get("XDG_BIN_HOME") or os.path.expanduser("~/.local/bin")
+        self.python = stable_interpreter()
+        self.zipapp = self.registered = os.path.join(data, ZIPAPP)
+        self.launcher = os.path.join(os.path.abspath(programs), LAUNCHER)
+        self.skill = os.path.join(project.config, "skills", "memhook", "SKILL.md")
+        self._command = f"{quoted(self.python)} -I -S {quoted(self.zipapp)}"
+        self._receipt = os.path.join(data, "installed.json")
+
+    def may_write_launcher(self) -> bool:
+        path = self.launcher
+        return path is not None and (not os.path.lexists(path) or self.has_launcher())
+
+    def has_launcher(self) -> bool:
+        path = self.launcher
+        return path is not None and not os.path.islink(path) and is_launcher(path)
+
+    def may_write_skill(self) -> bool:
+        return is_skill(self.skill) or not files.names_in(os.path.dirname(self.skill))
+
+    def add_zipapp(self, program: bytes, settings_file: str) -> None:
+        paths = [self.zipapp, self.skill, self.launcher or self.skill, settings_file]
+        missing = {folder for path in paths for folder in _missing_above(path)}
+        _write(self.zipapp, program)
+        users, folders = self._read_receipt()
+        self._write_receipt({*users, settings_file}, folders | missing)
+
+    def add_launcher_and_skill(self) -> None:
+        if self.launcher and self.may_write_launcher():
+            script = f'#!/bin/sh\n# {LAUNCHER_MARK}\nexec {self._command} "$@"\n'
+            if os.name == "nt":
+                script = f"@rem {LAUNCHER_MARK}\r\n@chcp 65001 >nul\r\n@{self._command} %*\r\n"
+            _write(self.launcher, os.fsencode(script), mode=0o755)
+        if self.may_write_skill():
+            _write(self.skill, skill_text(self._command))
+
+    def other_users(self, settings_file: str) -> list[str]:
+        """The other settings files that still register this zipapp."""
+        if self._receipt is None:
+            return []
+        projects = [self.project, *map(Project, self.project.known_projects())]
+        found = {r.file for p in projects for r in registrations(p) if self.zipapp in r.command}
+        for path in self._read_receipt()[0]:
+            with suppress(Refusal, OSError):
+                if b"memhook.hook" in (files.read(path, follow=True) or b""):
+                    found.add(path)
+        return sorted(found - {settings_file})
+
+    def removable(self, settings_file: str) -> list[str]:
+        others = self.other_users(settings_file)
+        paths = [] if others else [self.zipapp]
+        if self.scope == "user" or not others:
+            if self.launcher and self.has_launcher():
+                paths.append(self.launcher)
+            if is_skill(self.skill):
+                paths.append(self.skill)
+        return [path for path in paths if os.path.exists(path)]
+
+    def remove(self, paths: list[str], settings_file: str) -> None:
+        users, folders = self._read_receipt()
+        for path in paths:
+            files.remove(path)
+        if os.path.exists(self.zipapp):
+            self._write_receipt(users - {settings_file}, folders)
+        elif self._receipt:
+            files.remove(self._receipt)
+        folders.update(map(os.path.dirname, (self.zipapp, self.skill)))
+        if self.scope != "user":
+            folders.add(os.path.dirname(settings_file))
+        if self.scope == "project":
+            folders.add(os.path.dirname(os.path.dirname(self.skill)))
+        for folder in sorted(folders, key=len, reverse=True):
+            with suppress(OSError):  # it holds something else
+                os.rmdir(folder)
+
+    def _read_receipt(self) -> tuple[set[str], set[str]]:
+        receipt: dict[str, object] = {}
+        if self._receipt:
+            with suppress(Refusal):
+                receipt = json_object(self._receipt, files.read(self._receipt) or b"")
+        users, folders = items_of(receipt, "settings"), items_of(receipt, "folders")
+        return set(map(str, users)), set(map(str, folders))
+
+    def _write_receipt(self, users: set[str], folders: set[str]) -> None:
+        if self._receipt:
+            receipt = {"settings": sorted(users), "folders": sorted(folders)}
+            _write(self._receipt, json.dumps(receipt, indent=2).encode() + b"\n")
+
+
+def check_inside(path: str, project: Project) -> None:
+    real = os.path.realpath(path)
+    if not any(files.is_inside(real, top) for top in (project.checkout, project.root)):
+        raise Refusal(f"{path} leads outside the project and was left untouched")
+
+
+def _missing_above(path: str) -> list[str]:
+    folder = os.path.dirname(path)
+    return [] if os.path.lexists(folder) else [folder, *_missing_above(folder)]
+
+
+def _write(path: str, data: bytes, mode: int | None = None) -> None:
+    """In one step, because a hook may be starting from the old copy."""
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    files.remove(staged := f"{path}.new")
+    files.append(staged, data)
+    if mode:
+        os.chmod(staged, mode)
+    replace_patiently(staged, path)

@@ -1,0 +1,58 @@
+"""Which end of a file, or of a list in it, is the newest."""
+
+from __future__ import annotations
+
+from memhook.document.entries import Entry, Frame
+from memhook.startup import pattern
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+FEWEST_NUMBERED = 3
+_VERSION = pattern(
+    r"(?i)(?:^[-*+#| \[]*v?|\bv|\b(?:version|release) )(\d{1,4}(?:\.\d{1,4}){1,3})\b"
+)
+_SERIAL = pattern(
+    r"(?i)(?:\b(?:sprint|session|iteration|round|week|release|version|milestone|cycle)[ #-]{0,2}"
+    r"|^[-*+#| \[]*v)(\d{1,5})\b(?!-\d\d-)"
+)
+
+
+def oldest_first(entries: list[Entry], dates: list[int]) -> list[Entry]:
+    """People add at the bottom, unless falling dates or numbers show otherwise."""
+    if _mostly_fall([(date,) for date in dates if date], len(entries)):
+        return entries[::-1]
+    numbers = {entry: _number_of(entry) for entry in entries}
+    if sum(map(bool, numbers.values())) < FEWEST_NUMBERED:
+        return entries
+    if _mostly_fall([number for number in numbers.values() if number], len(entries)):
+        return entries[::-1]
+
+    lists: dict[Frame | None, list[int]] = {}
+    for at, entry in enumerate(entries):
+        if numbers[entry]:
+            lists.setdefault(entry.parent, []).append(at)
+    ordered = entries.copy()
+    for places in lists.values():
+        listed = [numbers[entries[at]] for at in places]
+        if len(places) >= FEWEST_NUMBERED and _mostly_fall(listed, len(places)):
+            for at, mirrored in zip(places, reversed(places)):
+                ordered[at] = entries[mirrored]
+    return ordered
+
+
+def _mostly_fall(values: Sequence[tuple[int, ...]], among: int) -> bool:
+    falls = sum(later < earlier for earlier, later in zip(values, values[1:]))
+    rises = sum(later > earlier for earlier, later in zip(values, values[1:]))
+    return 2 * len(values) > among and falls > 2 * rises
+
+
+def _number_of(entry: Entry) -> tuple[int, ...]:
+    """The version, sprint or session that it opens with, or that a heading above it does."""
+    names = [frame.texts[0] for frame in reversed(entry.frames()) if frame.is_heading]
+    for text in (entry.opening, *names):
+        found = _VERSION.search(text[:40]) or _SERIAL.search(text[:40])
+        if found:
+            return tuple(map(int, found[1].split(".")))
+    return ()

@@ -1,0 +1,35 @@
+"""What the pointer says of the entries that are out."""
+
+from __future__ import annotations
+
+from memhook.document import OVERFLOW
+from memhook.document.pointer import Pointer
+from memhook.policy.value import LEAST_VALUE_FIRST, STALE
+
+SHARE_OF_BUDGET = 8  # the pointer takes at most an eighth
+
+
+class Catalogue:
+    def __init__(self, way: str = OVERFLOW, lost: int = 0) -> None:
+        self._way = way
+        self._lost = lost
+        self._entries: dict[str, tuple[int, list[str]]] = {}  # in the order of their leaving
+
+    def add(self, full_id: str, value: str, names: list[str], links_topic: bool) -> None:
+        """Of two entries in one class, one whose topic file the model can open is worth more."""
+        worth = 2 * LEAST_VALUE_FIRST.index(value) + links_topic
+        self._entries.pop(full_id, None)
+        self._entries[full_id] = worth, [] if value == STALE else names
+
+    def copy(self) -> Catalogue:
+        other = Catalogue(self._way, self._lost)
+        other._entries = self._entries.copy()
+        return other
+
+    def line(self, room: int) -> str | None:
+        if not (self._entries or self._lost):
+            return None
+        least_first = sorted(self._entries.values(), key=lambda entry: entry[0])
+        names = [name for _, own in reversed(least_first) for name in own]
+        pointer = Pointer(len(self._entries), list(dict.fromkeys(names)), self._way, self._lost)
+        return pointer.line(room)

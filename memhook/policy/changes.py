@@ -1,0 +1,136 @@
+"""Compares two versions of a MEMORY.md, and tells what was edited from what was dropped."""
+
+from __future__ import annotations
+
+from memhook.document import words
+from memhook.document.entries import Document, Entry
+from memhook.document.links import linked_files
+from memhook.document.passages import passages_of
+from memhook.document.phrases import UNSPACED_SCRIPTS, fold
+from memhook.document.presence import Presence
+from memhook.startup import pattern
+
+EDITED_SHARE = 0.4
+RENAMED_SHARE = 0.8
+FEWEST_DROPPED_ITEMS = 3  # fewer, inside a section that is one entry, are an edit of it
+_RAREST_WORDS = 8  # with the next, keeps the search for a new wording linear
+_MOST_HOLDERS = 12
+_WORD = pattern(r"[^\W_]+")
+_COMMON = frozenset(words.COMMON.split())
+
+
+class Changes:
+    def __init__(self) -> None:
+        self.dropped: list[Entry] = []
+        self.edited: dict[Entry, str] = {}  # each with the full id of its new wording, if known
+
+
+class Comparison:
+    def __init__(self, old: Document, new: Document) -> None:
+        self._old = old
+        self._now = Presence(new.page)
+        self._links = set(linked_files("\n".join(new.page.texts)))
+        self._new_words: dict[Entry, set[str]] = {}
+        self._holders: dict[str, list[Entry]] = {}
+        self._by_link: dict[str, Entry] = {}
+        self._by_heading: dict[str, Entry] = {}
+        before = Presence(old.page)
+        old_ids = {entry.full_id for entry in old.entries}
+        for entry in new.top() + new.entries:
+            if entry.full_id not in old_ids:
+                self._note_new(entry, before)
+
+    def changes(self) -> Changes:
+        changes = Changes()
+        old = self._old
+        for entry in old.top() + old.entries:
+            if self._is_gone(entry):
+                successor = self._successor(entry)
+                if successor is None:
+                    changes.dropped.append(entry)
+                else:
+                    changes.edited[entry] = successor
+        if any(len(entry.texts) > 1 for entry in changes.edited):
+            changes.dropped += self._dropped_items(list(changes.edited))
+            changes.dropped.sort(key=lambda entry: entry.start)
+        return changes
+
+    def _note_new(self, entry: Entry, before: Presence) -> None:
+        """Only the passages that the old file lacks can be a new wording of something."""
+        new_texts = []
+        for passage in passages_of(entry.texts):
+            if not before.has_anywhere(passage):
+                new_texts += entry.texts[passage.start : passage.end]
+        self._new_words[entry] = words_of(" ".join(new_texts))
+        for word in self._new_words[entry]:
+            self._holders.setdefault(word, []).append(entry)
+        self._by_link.update(dict.fromkeys(linked_files("\n".join(new_texts)), entry))
+        self._by_heading[entry.heading] = entry
+
+    def _is_gone(self, entry: Entry) -> bool:
+        """Text that merely stands elsewhere, as under a renamed heading, is not."""
+        return not all(map(self._now.has_anywhere, passages_of(entry.texts)))
+
+    def _successor(self, entry: Entry) -> str | None:
+        """The full id of its new wording, which may be empty, or None if it was dropped."""
+        if entry.links and entry.links[0] in self._links:
+            successor = self._by_link.get(entry.links[0]) or self._most_alike(entry)
+            return successor.full_id if successor else ""
+        if successor := self._most_alike(entry):
+            return successor.full_id
+        if self._mostly_remains(entry):
+            successor = self._by_heading.get(entry.heading) if entry.heading else None
+            return successor.full_id if successor else ""
+        return None
+
+    def _most_alike(self, entry: Entry) -> Entry | None:
+        own = words_of(" ".join(entry.texts))
+        shared = sorted(own.intersection(self._holders), key=lambda w: (len(self._holders[w]), w))
+        best, best_share = None, (EDITED_SHARE, 0)
+        for word in shared[:_RAREST_WORDS]:
+            for other in self._holders[word][:_MOST_HOLDERS]:
+                theirs = self._new_words[other]
+                count = len(own & theirs)
+                share = count / min(len(own), len(theirs)), count
+                if share > best_share:
+                    best, best_share = other, share
+        return best
+
+    def _mostly_remains(self, entry: Entry) -> bool:
+        """What is left of an entry that was shortened is a new entry made of its own words."""
+        lacking = self._now.lacks(entry.texts, entry.nearest_heading())
+        remaining = len(passages_of(entry.texts)) - len(lacking)
+        return remaining > (1 if entry.heading else 0)
+
+    def _dropped_items(self, edited: list[Entry]) -> list[Entry]:
+        old = self._old
+        items = Document(old.page, old.calendar.today, split_at=range(len(old.page.lines))).entries
+        owners = {at: entry for entry in edited for at in range(entry.start, entry.end)}
+        lost: dict[Entry, list[Entry]] = {}
+        for item in items:
+            owner = owners.get(item.start)
+            if owner is None or len(item.texts) == len(owner.texts):
+                continue
+            if self._is_gone(item) and self._successor(item) is None:
+                lost.setdefault(owner, []).append(item)
+        dropped = []
+        for found in lost.values():
+            text = " ".join(text for item in found for text in item.texts).lower()
+            if len(found) >= FEWEST_DROPPED_ITEMS or any(pin in text for pin in words.PINS):
+                dropped += found
+        return dropped
+
+
+def words_of(text: str) -> set[str]:
+    found: set[str] = set()
+    for word in _WORD.findall(fold(text)):
+        if word[-1] >= UNSPACED_SCRIPTS:
+            found.update(word[at : at + 2] for at in range(max(1, len(word) - 1)))
+        else:
+            found.add(word)
+    return found - _COMMON or found
+
+
+def is_renamed(old: set[str], new: set[str]) -> bool:
+    """Whether a new topic file is an old one under another name, judged by their words."""
+    return len(old & new) >= RENAMED_SHARE * max(len(old), len(new))

@@ -1,0 +1,26 @@
+"""Whether it is time to trim. The look, the hook, the dry run and `status` all ask here."""
+
+from __future__ import annotations
+
+from memhook.document.size import Size
+from memhook.settings import Settings
+
+OK = "ok"
+WATCH = "watch"
+TRIM = "trim"
+
+
+class Timing:
+    def __init__(self, state: str, strikes: int) -> None:
+        self.state = state
+        self.strikes = strikes
+
+
+def timing(size: Size, settings: Settings, strikes: int, is_strike: bool) -> Timing:
+    """`is_strike` is true at the end of a turn that used this memory."""
+    if not size.exceeds(settings.budget):
+        return Timing(OK, 0)
+    strikes = min(strikes + is_strike, settings.strike_threshold)
+    is_urgent = settings.hooks_may_trim and size.exceeds(settings.cliff)
+    has_struck_out = is_strike and strikes == settings.strike_threshold
+    return Timing(TRIM if is_urgent or has_struck_out else WATCH, strikes)

@@ -1,0 +1,50 @@
+"""Whether what the model already has makes a note needless, or wrong."""
+
+from __future__ import annotations
+
+import os
+
+from memhook.document.dates import Calendar
+from memhook.document.links import linked_files
+from memhook.document.markdown import HEADING
+from memhook.document.page import Page
+from memhook.document.passages import passages_of
+from memhook.document.presence import Presence
+from memhook.document.text import plain_lines, split_lines
+from memhook.recall.notes import Note
+from memhook.recall.terms import terms
+from memhook.store import files
+from memhook.store.memory import Memory
+from memhook.store.state import today
+
+
+class Loaded:
+    def __init__(self, memory: Memory, data: bytes, cut_line: int | None) -> None:
+        self._folder = memory.folder
+        self._page = Page(b"".join(split_lines(data)[: cut_line - 1]) if cut_line else data)
+        self._presence = Presence(self._page)
+
+    def covers(self, note: Note, identifier: str = "") -> bool:
+        if note.file:
+            is_linked = note.file in linked_files("\n".join(self._page.texts))
+            return is_linked or not files.is_regular(os.path.join(self._folder, note.file))
+        if self._presence.has(plain_lines(note.text.encode()), None):
+            return True
+        return self._has_newer_wording(note, identifier)
+
+    def _has_newer_wording(self, note: Note, identifier: str) -> bool:
+        """What stayed is taken to be the newer, unless the dates say otherwise."""
+        page = self._page
+        links = linked_files(note.text)
+        own = {term for term in terms(note.text) if not term.isdigit()}
+        calendar = Calendar(today(), page.texts)
+        for passage in passages_of(page.texts, page.kinds):
+            text = " ".join(page.texts[passage.start : passage.end])
+            if passage.kind == HEADING or identifier not in text.lower():
+                continue
+            shared = own.intersection(terms(text))
+            if 2 * len(shared) >= len(own) and len(shared) > 1:
+                is_another_topic = bool(links) and links[0] not in (linked_files(text) or links)
+                if not is_another_topic and not 0 < calendar.latest(text) < note.date:
+                    return True
+        return False

@@ -1,0 +1,84 @@
+"""The few hidden notes, usually none, that a prompt is about."""
+
+from __future__ import annotations
+
+from memhook.document.identifiers import identifiers_in
+from memhook.recall.index import Index
+from memhook.recall.notes import Note
+from memhook.recall.shelf import Shelf
+from memhook.recall.terms import distinct_terms
+from memhook.store import trust
+from memhook.store.memory import Memory
+
+MOST_NOTES = 3
+FEWEST_SHARED_TERMS = 3
+THRESHOLD = 1.03  # docs/recall.md says how it was set
+SHARE_OF_BEST = 0.8
+MOST_OTHER_TERMS = 3  # beside an identifier that is to recall by itself
+MOST_HOLDERS = 2
+PROMPT_CHARACTERS = 2_000  # read from each end; the middle of a long prompt is pasted material
+MOST_CANDIDATES = 30
+
+
+def notes_for(memory: Memory, prompt: str) -> list[Note]:
+    if not _is_a_persons(prompt):
+        return []
+    if len(prompt) > 2 * PROMPT_CHARACTERS:
+        prompt = f"{prompt[:PROMPT_CHARACTERS]} {prompt[-PROMPT_CHARACTERS:]}"
+    query, names = distinct_terms(prompt), identifiers_in(prompt)
+    if len(query) < FEWEST_SHARED_TERMS and not names:
+        return []
+    data = trust.read_memory(memory) or b""
+    shelf = Shelf.load(memory, data)
+    if shelf is None:
+        from memhook.recall.stocking import stock_now
+
+        shelf = stock_now(memory)
+    by_name = _by_identifier(shelf.index, names, query)
+    by_terms = _by_terms(shelf.index, query)
+    if not (by_name or by_terms):
+        return []
+    from memhook.recall.loaded import Loaded
+
+    loaded = Loaded(memory, data, shelf.cut_line)
+    picks = {}
+    for number, name in by_name.items():
+        if not loaded.covers(note := shelf.note(number), name):
+            picks[number] = note
+    best = 0.0
+    for number, score in by_terms.items():
+        if len(picks) >= MOST_NOTES or score < SHARE_OF_BEST * best:
+            break
+        best = max(best, score)  # if the best is loaded, lesser ones are not what was asked for
+        if number not in picks and not loaded.covers(note := shelf.note(number)):
+            picks[number] = note
+    return list(picks.values())[:MOST_NOTES]
+
+
+def _by_identifier(index: Index, names: list[str], query: list[str]) -> dict[int, str]:
+    found = {}
+    for name in names:
+        holders = index.holders_of_name(name)
+        if 0 < len(holders) <= MOST_HOLDERS:
+            plain = name.replace("-", "").replace("_", "")
+            others = [term for term in query if term not in plain and term[:-1] not in plain]
+            if len(others) <= MOST_OTHER_TERMS:
+                found.update(dict.fromkeys(holders[::-1], name))
+    return found
+
+
+def _by_terms(index: Index, query: list[str]) -> dict[int, float]:
+    """The more a prompt says, the more it shares with any entry by chance."""
+    least = THRESHOLD * len(query) ** 0.5
+    found = [
+        m for m in index.matches(query) if m.shared >= FEWEST_SHARED_TERMS and m.score >= least
+    ]
+    return {match.number: match.score for match in found[:MOST_CANDIDATES]}
+
+
+def _is_a_persons(prompt: str) -> bool:
+    """False for a slash command, and for a message of the client's own, which opens with a tag."""
+    first = "".join(prompt[:200].split(None, 1)[:1])
+    is_command = first.startswith("/") and "/" not in first[1:]
+    tag = first.partition(">")[0]
+    return not is_command and not (tag.startswith("<") and ("-" in tag or "_" in tag))

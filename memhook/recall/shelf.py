@@ -1,0 +1,43 @@
+"""The notes of one memory with their index, as the private store keeps them for prompts."""
+
+from __future__ import annotations
+
+from memhook import __version__
+from memhook.document.size import CLIFF, on_disk
+from memhook.recall.index import Index
+from memhook.recall.notes import Note, Saved
+from memhook.startup import digest
+from memhook.store import files, private
+from memhook.store.memory import Memory
+
+
+class Shelf:
+    def __init__(self, index: Index, notes: list[Saved], cut_line: int | None) -> None:
+        self.index = index
+        self.cut_line = cut_line
+        self._notes = notes  # as they are saved, since a prompt needs few of them or none
+
+    def note(self, number: int) -> Note:
+        return Note.from_saved(self._notes[number])
+
+    def save(self, memory: Memory, stamp: object) -> None:
+        index = self.index
+        if not self._notes and not files.stamp(memory.overflow):
+            memory.private.remove(private.INDEX)  # so that a prompt sees at a glance there is none
+            return
+        tables = index.lengths, index.postings, index.names
+        memory.private.save(private.INDEX, (stamp, tables, self._notes, self.cut_line))
+
+    @classmethod
+    def load(cls, memory: Memory, data: bytes) -> Shelf | None:
+        saved = memory.private.load(private.INDEX)
+        if saved is None or saved[0] != shelf_stamp(memory, data):
+            return None
+        _, tables, notes, cut_line = saved
+        return cls(Index(*tables), notes, cut_line)
+
+
+def shelf_stamp(memory: Memory, data: bytes) -> object:
+    """Other changes to MEMORY.md leave it incomplete at worst, since each pick is checked."""
+    cut_file = digest(data) if on_disk(data).exceeds(CLIFF) else ""
+    return __version__, memory.stamp_of_records(), cut_file

@@ -1,0 +1,118 @@
+"""The private store: what memhook knows of a memory, where no clone and no commit can reach it.
+
+It may be deleted, read-only or full at any moment, so nothing here raises for that.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+
+from memhook.errors import Busy, Refusal
+from memhook.startup import digest
+from memhook.store import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from memhook.store.lock import Lock
+
+STATE = "state"
+SNAPSHOT = "snapshot"
+TOPICS = "topics"
+ACCOUNTED = "accounted"
+APPROVED = "approved"
+INDEX = "index"
+RECALLED = "recalled"
+TASKS = "tasks"
+OLD_OVERFLOW = "format-1-overflow.md"
+STAGED = "staged"
+CACHES = (INDEX, TASKS, OLD_OVERFLOW, ACCOUNTED, STAGED)  # which `forget` simply deletes
+
+_CHECKSUM_DIGITS = 16
+_MARSHAL_VERSION = 4  # which every Python since 3.4 reads
+
+
+def stores_in(config: str) -> str:
+    return f"{config}{os.sep}memhook"
+
+
+class PrivateStore:
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        self.dropped = self.path("dropped")  # a log of its own
+        self.has_stumbled = False  # something could not be loaded that may well be there
+
+    def path(self, name: str) -> str:
+        return f"{self.folder}{os.sep}{name}"
+
+    def load(self, name: str) -> Any:
+        """What was saved under this name, or None if it is missing or damaged."""
+        try:
+            data = files.read(self.path(name)) or b""
+        except Refusal:
+            return None
+        except OSError as error:
+            self.has_stumbled = self.has_stumbled or not files.is_lasting(error)
+            return None
+        checksum, value = data[:_CHECKSUM_DIGITS], data[_CHECKSUM_DIGITS:]
+        if not value or checksum != digest(value).encode():
+            return None
+        return marshal.loads(value)
+
+    def save(self, name: str, value: Any) -> bool:
+        data = marshal.dumps(value, _MARSHAL_VERSION)
+        return self.write(name, digest(data).encode() + data)
+
+    def write(self, name: str, data: bytes) -> bool:
+        """The caller holds the lock."""
+        try:
+            files.create(self.path(STAGED), data)
+            os.replace(self.path(STAGED), self.path(name))
+        except (Refusal, OSError):
+            return False
+        return True
+
+    def remove(self, *names: str) -> None:
+        for name in names:
+            try:
+                files.remove(self.path(name))
+            except OSError:
+                pass
+
+    def make(self) -> None:
+        above = os.path.dirname(self.folder)
+        if os.path.basename(above) == "memhook":
+            files.make_ignored_folder(above, 0o700)
+        files.make_ignored_folder(self.folder, 0o700)
+
+    def locked(self, patience: float) -> PrivateLock:
+        return PrivateLock(self, patience)
+
+
+class PrivateLock:
+    """Entering it tells whether the store can be used. It raises only if another run is at work."""
+
+    def __init__(self, store: PrivateStore, patience: float) -> None:
+        self._store = store
+        self._patience = patience
+        self._lock: Lock | None = None
+
+    def __enter__(self) -> bool:
+        from memhook.store.lock import Lock
+
+        lock = Lock(self._store.folder, self._patience)
+        try:
+            self._store.make()
+            lock.__enter__()
+        except Busy:
+            raise
+        except (Refusal, OSError):
+            return False
+        self._lock = lock
+        return True
+
+    def __exit__(self, *_: object) -> None:
+        if self._lock:
+            self._lock.__exit__()

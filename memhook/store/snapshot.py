@@ -1,0 +1,117 @@
+"""The private copy of MEMORY.md and its topic files, against which a loss shows."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from memhook.errors import Refusal
+from memhook.store import files, private, topics
+from memhook.store.memory import Memory
+
+MOST_FILE_BYTES = files.MIB
+MOST_TOTAL_BYTES = 32 * files.MIB
+
+
+class Snapshot:
+    """A part that is missing or damaged is empty, so it never shows a loss."""
+
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self.data: bytes | None = None
+        self.time = 0.0
+        self._listing: topics.Listing = {}
+        self._topics: dict[str, bytes] | None = None
+        saved = memory.private.load(private.SNAPSHOT)
+        if saved:
+            self.data, self.time, self._listing = saved
+
+    def topic_files(self) -> dict[str, bytes]:
+        if self._topics is None:
+            self._topics = self._memory.private.load(private.TOPICS) or {}
+        return self._topics
+
+    def topic_text(self, name: str, listing: topics.Listing) -> str:
+        """One read of the copies is quicker than opening hundreds of files."""
+        if name in listing and self._listing.get(name) == listing[name]:
+            copy = self.topic_files().get(name)
+            if copy is not None:
+                return topics.opening_of(copy)
+        return topics.topic_text(self._memory.folder, name)
+
+    def lost_topics(self, listing: topics.Listing) -> list[str]:
+        """Those that are gone or were emptied."""
+        lost = []
+        for name, (size, _) in self._listing.items():
+            if name in listing:
+                is_lost = listing[name][0] == 0
+            else:  # past the limit, a scan may leave out a file that is there
+                is_lost = not os.path.lexists(os.path.join(self._memory.folder, name))
+            if size and is_lost:
+                lost.append(name)
+        return lost
+
+    def changed_topics(self, listing: topics.Listing) -> list[str]:
+        return [name for name, stamp in listing.items() if self._listing.get(name) != stamp]
+
+    def check_copies(self) -> None:
+        """Has the next `take` copy the topic files again if the copies are damaged."""
+        if self._listing and not self.topic_files():
+            self._listing = {}
+
+    def take(self, data: bytes, listing: topics.Listing) -> bool:
+        memory = self._memory
+        if not memory.settings.keep_dropped_days:
+            return True
+        if listing != self._listing:
+            self._topics = self._copies(listing)
+            if memory.private.has_stumbled:
+                return False
+            if memory.private.save(private.TOPICS, self._topics):
+                self._listing = listing
+        elif data == self.data:
+            return True
+        self.data = data
+        self.time = time.time()
+        return memory.private.save(private.SNAPSHOT, (data, self.time, self._listing))
+
+    def _copies(self, listing: topics.Listing) -> dict[str, bytes]:
+        known = self.topic_files()
+        names = within_limits(listing)
+        same = {n: known[n] for n in names if n in known and self._listing.get(n) == listing[n]}
+        return {**same, **self.read_topics([name for name in names if name not in same])}
+
+    def read_topics(self, names: list[str]) -> dict[str, bytes]:
+        found = {}
+        for name in names:
+            try:
+                found[name] = files.read(f"{self._memory.folder}{os.sep}{name}", MOST_FILE_BYTES)
+            except (Refusal, OSError):
+                continue
+        return {name: data for name, data in found.items() if data is not None}
+
+
+def added_lines(old: bytes, new: bytes) -> list[bytes] | None:
+    """The lines that a file has gained, or None if it has lost or changed any."""
+    if new.startswith(old) and (old.endswith(b"\n") or new[len(old) : len(old) + 1] in b"\r\n"):
+        return new[len(old) :].split(b"\n")
+    waiting = old.split(b"\n")[::-1]
+    added = []
+    for line in new.split(b"\n"):
+        if waiting and line == waiting[-1]:
+            waiting.pop()
+        else:
+            added.append(line)
+    return None if any(waiting) else added
+
+
+def within_limits(listing: topics.Listing) -> list[str]:
+    """The topic files that a snapshot has room for, the smallest first."""
+    names = []
+    room = MOST_TOTAL_BYTES
+    for name in sorted(listing, key=listing.__getitem__)[: topics.MOST_FILES]:
+        size = listing[name][0]
+        if size <= min(MOST_FILE_BYTES, room):
+            names.append(name)
+            room -= size
+    return names

@@ -1,0 +1,242 @@
+"""What the model's own rewrites drop."""
+
+import os
+import random
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support.machine import days_later, write
+from tests.support.samples import EXAMPLE, facts, index
+
+PINNED = "- 📌 Production keys live in the steel cabinet\n"
+ORIGINAL = "# Memory\n\n" + facts(8) + PINNED + facts(8, start=8)
+KILN = "---\nname: kiln\n---\nBisque firing runs overnight at cone six.\r\n"
+
+
+@pytest.fixture
+def watched(machine):
+    machine.remember(ORIGINAL)
+    write(machine.folder / "kiln.md", KILN)
+    assert machine.hook() is None
+
+
+def kinds(machine):
+    return [operation["kind"] for operation in machine.report("log")["operations"]]
+
+
+def after_a_write(machine):
+    return machine.hook("PostToolUse", tool_input={"file_path": str(machine.memory)}) or {}
+
+
+def test_the_model_hears_of_a_pin_at_once_and_the_user_of_all_at_stop(machine, watched):
+    machine.edit(facts(5, start=3) + PINNED, "")
+    machine.append("- an added walrus\n")
+    reply = after_a_write(machine)
+    assert list(reply) == ["hookSpecificOutput"]
+    assert reply["hookSpecificOutput"]["additionalContext"].endswith(PINNED.strip())
+    assert (after_a_write(machine), PINNED in machine.text()) == ({}, False)
+    said = machine.told()
+    assert '6 entries, 1 pinned ("📌 Production keys' in said
+    assert machine.hook() is None
+    machine.paste(said, "To restore: ")
+    assert machine.text() == ORIGINAL + "- an added walrus\n"
+    assert (machine.overflow.exists(), machine.log.exists(), machine.hook()) == (False, False, None)
+
+
+def test_drops_add_up_over_a_turn_and_what_was_put_back_does_not_count(machine, watched):
+    for text in (PINNED, facts(1), facts(1, start=1)):
+        machine.edit(text, "")
+        after_a_write(machine)
+    machine.append(PINNED)
+    assert machine.hook() is None
+    for start in (2, 3, 4):
+        machine.edit(facts(1, start), "")
+        after_a_write(machine)
+    machine.paste(machine.told(), "To restore: ")
+    assert facts(3, start=2) in machine.text()
+
+
+@pytest.mark.parametrize(("entry", "is_told"), [("- a walrus\n", False), ("- never rush\n", True)])
+def test_one_entry_is_kept_but_told_only_if_it_was_valued(machine, entry, is_told):
+    machine.remember(facts(3) + entry)
+    machine.hook()
+    machine.remember(facts(3))
+    assert bool(machine.told()) == is_told
+    assert [(result["text"], result["state"]) for result in machine.found()] == [(entry, "dropped")]
+
+
+@pytest.mark.parametrize("how", ["emptied", "deleted", "with its folder"])
+def test_all_of_a_memory_comes_back(machine, how):
+    memory = machine.agent("a", EXAMPLE)
+    machine.configure(mode="warn", strike_threshold=9)
+    machine.hook()
+    if how == "emptied":
+        write(memory, "")
+    else:
+        shutil.rmtree(memory.parent) if how == "with its folder" else memory.unlink()
+    machine.paste(machine.told(), "To restore: ")
+    assert memory.read_bytes() == EXAMPLE
+
+
+@pytest.mark.parametrize("harm", [lambda path: path.unlink(), lambda path: write(path, "")])
+def test_a_topic_file_comes_back_but_never_over_other_text(machine, watched, harm):
+    harm(topic := machine.folder / "kiln.md")
+    said = machine.told()
+    assert '1 topic file ("kiln.md")' in said
+    write(topic, "other")
+    assert "exists with other text" in machine.refuses("restore", machine.id_of("Bisque"))
+    topic.unlink()
+    machine.paste(said, "To restore: ")
+    assert topic.read_bytes() == KILN.encode()
+
+
+def test_rewording_reordering_renaming_and_formatting_bring_no_message(machine, watched):
+    lines = ORIGINAL.replace("x\n", "x indeed\n").replace("steel", "iron").splitlines(True)
+    machine.remember("".join(lines[:2] + lines[:1:-1]).replace("- ", "* "))
+    (machine.folder / "kiln.md").unlink()
+    write(machine.folder / "archive/oven.md", KILN.replace("kiln", "oven"))
+    assert (after_a_write(machine), machine.hook(), kinds(machine)) == ({}, None, ["edit"])
+    assert machine.found("steel") == []
+    (edit,) = machine.report("log")["operations"]
+    assert PINNED in [result["text"] for result in machine.report("show", edit["id"])["results"]]
+
+
+def test_memhooks_own_changes_are_no_loss(machine):
+    machine.remember(index())
+    machine.hook()
+    wanted = machine.id_of("note 001")
+    for command in (
+        ["restore", wanted],
+        ["pin", wanted],
+        ["unpin", wanted],
+        ["move", wanted],
+        ["undo"],
+    ):
+        machine.run(*command)
+        assert machine.hook() is None
+    assert not {"drop", "edit"} & set(kinds(machine))
+
+
+@pytest.mark.parametrize("change", [["checkout", "bare"], ["stash"], ["reset", "--hard", "bare"]])
+def test_a_change_that_git_made_is_kept_in_silence(machine, change):
+    machine.keep_memory_in_git()
+    machine.remember(facts(2))
+    machine.commit()
+    machine.git("branch", "bare")
+    machine.remember(ORIGINAL)
+    if change != ["stash"]:
+        write(machine.folder / "kiln.md", KILN)
+        machine.commit()
+    machine.hook()
+    machine.git(*change)
+    assert (machine.hook(), len(machine.found("cabinet"))) == (None, 1)
+
+
+@pytest.mark.parametrize("then", [[], ["add", "."], ["commit", "-am", "shorten"]])
+def test_a_rewrite_is_told_though_the_model_commits_it(machine, then):
+    machine.keep_memory_in_git()
+    machine.remember(ORIGINAL)
+    machine.commit()
+    machine.hook()
+    machine.edit(PINNED, "")
+    machine.git(*then or ["status"])
+    assert "Dropped" in machine.told()
+
+
+def test_a_deleted_pointer_comes_back_unless_it_is_switched_off(machine):
+    machine.remember(index())
+    machine.hook()
+    trimmed = machine.text()
+    for pointer in (True, False):
+        machine.configure(pointer=pointer)
+        machine.edit(trimmed.splitlines(True)[1], "")
+        assert (machine.hook(), machine.text() == trimmed) == (None, pointer)
+
+
+@pytest.mark.parametrize("end", ["forget", "expiry", "switched off"])
+def test_dropped_text_is_in_no_file_after(machine, end):
+    machine.remember(facts(260) + "- the password is hunter2\n")
+    topic = write(machine.folder / "keys.md", "swordfish")
+    machine.hook()
+    machine.edit("hunter2", "hunter2, not admin")
+    machine.hook()
+    machine.edit("- the password is hunter2, not admin\n", "")
+    topic.unlink()
+    machine.hook()
+    assert not any(
+        b"hunter2" in path.read_bytes() for path in [machine.overflow, *machine.log.iterdir()]
+    )
+    if end == "forget":
+        machine.run("forget", machine.id_of("hunter2"), machine.id_of("swordfish"))
+    elif end == "expiry":
+        machine.hook(prelude=days_later(89))
+        assert machine.found("hunter2")
+        machine.hook(prelude=days_later(91))
+    else:
+        machine.configure(keep_dropped_days=0)
+        machine.hook(prelude=days_later(2))
+    assert machine.files_with(b"hunter2") + machine.files_with(b"swordfish") == []
+    assert [path.name.split("-")[1] for path in machine.log.iterdir()] == ["trim"]
+
+
+@pytest.mark.parametrize("name", ["snapshot", "topics", "state"])
+def test_a_damaged_snapshot_is_taken_again_and_is_no_loss(machine, watched, name):
+    path = machine.store / name
+    write(path, path.read_bytes().replace(b"i", b"j"))
+    assert (machine.hook(prelude=days_later(1)), kinds(machine)) == (None, [])
+    machine.edit(PINNED, "")
+    (machine.folder / "kiln.md").unlink()
+    assert "1 pinned" in (said := machine.told())
+    assert "1 topic file" in said
+
+
+def test_past_a_limit_it_keeps_what_it_can_and_status_says_so(machine, watched):
+    write(machine.folder / "huge.md", "x" * (2**20 + 1))
+    machine.hook()
+    assert "no room for 1 topic file, such as huge.md" in machine.run("status")
+    for path in machine.folder.glob("[hk]*.md"):
+        path.unlink()
+    assert '1 topic file ("kiln.md")' in machine.told()
+
+
+def test_two_conversations_at_once_record_and_tell_a_drop_once(machine, watched):
+    machine.edit(PINNED, "")
+    with ThreadPoolExecutor(4) as pool:
+        said = list(pool.map(lambda session: machine.told(session_id=session), "abcd"))
+    assert (sum(map(bool, said)), kinds(machine)) == (1, ["drop"])
+
+
+def change_at_random(lines, fresh, draw):
+    at, other = draw.randrange(len(lines) + 1), draw.randrange(len(lines) + 1)
+    shape = draw.choice(["{}", "{}", "\n## Part\n{}", "\n### {}", "  {}", "\nText {}\n"])
+    change = draw.choice(["insert", "append", "delete", "reword", "shuffle"])
+    if change in ("insert", "append"):
+        at = len(lines) if change == "append" else at
+        lines[at:at] = [shape.format(next(fresh)) for _ in range(4)]
+    elif change == "delete":
+        del lines[at:other]
+    elif change == "reword":
+        lines[at : at + 1] = [line.replace("x\n", " too\n") for line in lines[at : at + 1]]
+    else:
+        draw.shuffle(lines)
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MEMHOOK_TEST_SEEDS", 10))))
+def test_every_line_that_a_hook_saw_can_be_shown(memhook, seed):
+    machine, draw, seen = memhook.machine, random.Random(seed), set()
+    machine.configure(budget_lines=25)
+    fresh = iter(facts(400).splitlines(True))
+    lines = ["# Memory\n"]
+    for _ in range(25):
+        change_at_random(lines, fresh, draw)
+        machine.remember("".join(lines))
+        memhook.hook(draw.choice(["Stop", "SessionStart"]), session_id=draw.choice("ab"))
+        seen.update(line for line in "".join(lines).splitlines() if "memhook moved" not in line)
+        lines = machine.text().splitlines(True)
+    ids = [operation["id"] for operation in memhook.report("log")["operations"]]
+    shown = memhook.report("show", *ids)["results"] if ids else []
+    everything = machine.text() + "".join(f"{r['heading']}\n{r['text']}" for r in shown)
+    for words in {line.strip("#- ") for line in seen} - {"Part"}:
+        assert words in everything

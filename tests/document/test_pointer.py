@@ -1,0 +1,63 @@
+import textwrap
+
+import pytest
+
+from memhook.document.page import Page
+from tests.support.planning import plan_for
+from tests.support.samples import bullets, day
+
+
+def pointer_of(text, **options):
+    page = Page(plan_for(text, **options).remainder.data)
+    ((line,),) = page.pointer_texts()
+    return line
+
+
+def test_it_names_what_is_out_most_valuable_first_and_counts_the_rest():
+    text = f"- {day(0)} Fired the **kiln** twice over, again\n- [Glazes](sub/glaze_list.md)\n"
+    text += "- ~~struck~~\n- plain words\n" + bullets(147, "lesson")
+    line = pointer_of(text, keep_newest_day=0)
+    assert line.startswith(
+        "> memhook moved 4 entries (sub/glaze_list, plain words, Fired the kiln twice over) to ["
+    )
+
+
+@pytest.mark.parametrize("budget", [2_000, 8_000, 19_000])
+def test_it_takes_at_most_an_eighth_of_the_budget(budget):
+    text = "".join(f"- [記録](記録_{n}.md) {'x' * 80}\n" for n in range(400))
+    line = pointer_of(text, budget_bytes=budget)
+    assert budget // 8 - 30 < len(line.encode()) + 2 <= budget // 8
+    assert " more) to [" in line
+
+
+def test_names_never_carry_markup():
+    nasty = "- <b>`c`) [d](http://e) *f* _g_\n- [x](_a*b`.md)\n- &h; | ~~i~~ <!-- j -->\n"
+    assert "entries (a b, h i j, b c d f g) to [" in pointer_of(nasty + bullets(148, "lesson"))
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Older notes live in MEMORY-overflow.md.\n",
+        "- Always grep [the archive](MEMORY-overflow.md) first\n",
+        "> memhook moved house last year\n",
+    ],
+)
+def test_a_line_of_the_users_is_never_taken_for_it(rule):
+    once = plan_for("# T\n" + rule + "\n" + bullets(260)).remainder.data
+    assert rule.encode() in plan_for(once + bullets(99, "more").encode()).remainder.data
+
+
+def test_wrapped_and_doubled_pointers_become_one_line():
+    line = pointer_of(bullets(260))
+    wrapped = textwrap.fill(line, 40, subsequent_indent="> ")
+    left = plan_for(
+        f"# T\n\n{wrapped}\n{line}\n\n{bullets(260, 'lesson')}", force=True
+    ).remainder.data
+    assert [text[:9] for text in left.decode().split("\n") if text[:1] == ">"] == ["> memhook"]
+
+
+@pytest.mark.parametrize("below", ["A paragraph 📌\n", "> A quote 📌\n", "| 📌 |\n|---|\n| 📌 |\n"])
+def test_text_under_it_does_not_join_its_quote(below):
+    left = plan_for(f"# T\n{below}\n{bullets(260)}").remainder.data.decode()
+    assert f"missing.\n\n{below}" in left

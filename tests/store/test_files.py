@@ -1,0 +1,60 @@
+"""File systems that cannot do everything. Each error is injected into the built zipapp."""
+
+import os
+
+import pytest
+
+from tests.support.machine import write
+from tests.support.samples import bullets, index
+
+FAIL = """
+import errno, fcntl, os, stat
+real = {call}
+def fail(descriptor, *more):
+    if {when}:
+        raise OSError(errno.{error}, "injected")
+    return real(descriptor, *more)
+{call} = fail
+"""
+IS_FOLDER = "stat.S_ISDIR(os.fstat(descriptor).st_mode)"
+
+
+@pytest.mark.parametrize("error", ["ENOTSUP", "ENOSYS", "EINVAL", "EPERM", "ENOLCK"])
+@pytest.mark.parametrize("call", ["os.fchown", "os.fchmod", "fcntl.flock", "os.fsync"])
+def test_what_a_file_system_does_not_support_stops_no_trim(machine, call, error):
+    prelude = FAIL.format(call=call, error=error, when=IS_FOLDER if call == "os.fsync" else True)
+    machine.remember(index())
+    assert "Moved 136" in machine.told(prelude=prelude)
+    machine.append(bullets(100, "more"))
+    assert "Moved 100" in machine.told(prelude=prelude)
+
+
+@pytest.mark.parametrize(("error", "when"), [("EINVAL", f"not {IS_FOLDER}"), ("EIO", IS_FOLDER)])
+def test_a_failed_sync_stops_it(machine, error, when):
+    machine.remember(index())
+    assert "injected" in machine.told(prelude=FAIL.format(call="os.fsync", error=error, when=when))
+    assert machine.text() == index()
+
+
+def test_without_locks_a_marker_keeps_runs_apart_until_it_is_abandoned(machine):
+    prelude = FAIL.format(call="fcntl.flock", error="ENOLCK", when=True)
+    machine.remember(index())
+    marker = write(machine.work / "lock-held", "")
+    assert (machine.told(prelude=prelude), machine.text()) == ("", index())
+    os.utime(marker, (1, 1))
+    assert "Moved" in machine.told(prelude=prelude)
+
+
+def test_on_macos_every_sync_is_a_full_one(machine):
+    prelude = """
+import fcntl, os, sys
+sys.platform, fcntl.F_FULLFSYNC, real = "darwin", 51, os.fsync
+def note(what):
+    with open("syncs", "a") as file:
+        file.write(what + " ")
+os.fsync = lambda descriptor: note("plain")
+fcntl.fcntl = lambda descriptor, command: note(str(command))
+"""
+    machine.remember(index())
+    assert "Moved" in machine.told(prelude=prelude)
+    assert (machine.project / "syncs").read_text() == "plain 51 " * 6

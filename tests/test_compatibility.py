@@ -1,0 +1,89 @@
+"""Release 1.0.0 beside this build: what was public then still works."""
+
+import json
+import re
+
+import pytest
+
+from tests.support.machine import Machine, command_of, hooks_in, write
+from tests.support.samples import EXAMPLE, index
+
+SETTINGS = {
+    "budget_bytes": 18_000, "budget_lines": 140, "cliff_bytes": 24_000, "cliff_lines": 190,
+    "unit": "chars", "low_watermark_ratio": 0.8, "keep_floor_entries": 4, "keep_newest_day": 2,
+    "strike_threshold": 3, "protect": ["gotcha"], "floor": "yield", "mode": "trim",
+    "pointer": True, "recall": True,
+}  # fmt: skip
+FLAGS = ["--budget-lines", "120", "--pointer", "false", "--protect", "a", "--protect=b"]
+SCRIPT = [
+    ["--dry-run"], ["--dry-run", "--force", "--verbose", "{memory}"], [*FLAGS, "--dry-run"],
+    ["status", "--all"], ["status", "{folder}", *FLAGS], ["undo"], ["trim", "--dry-run"],
+    ["trim", "{folder}", "--verbose"], ["search"], ["verify", "{folder}"],
+    ["search", "catalogue", "--limit", "2", "--verbose", "--path", "{memory}"],
+    ["restore", "f4485e75", "--path", "{folder}"], ["forget", "{second}"], ["restore", "00000000"],
+    ["undo", "{memory}"], ["install", "--dry-run"], ["install", "--post-tool-use"], ["status"],
+    ["install", "--local"], ["install", "--project"], ["uninstall", "--project", "--dry-run"],
+    ["uninstall"], ["schema"], ["trim", "--budget-bytes", "0"], ["nonsense"],
+]  # fmt: skip
+
+
+def shape_of(value, path=""):
+    """Every key that a report has, with the type of its value."""
+    if isinstance(value, dict):
+        return {s for key, item in value.items() for s in shape_of(item, f"{path}.{key}")}
+    if isinstance(value, list):
+        return {s for item in value for s in shape_of(item, f"{path}[]")}
+    return {(path, type(value).__name__)} if value is not None else set()
+
+
+def play(machine):
+    machine.remember(EXAMPLE)
+    machine.configure(**SETTINGS)
+    entries = json.loads(machine.execute("--dry-run", "--json").stdout)["files"][0]["entries"]
+    second = next(entry["id"] for entry in entries if entry["rank"] == 1)
+    for words in SCRIPT:
+        filled = [
+            w.format(memory=machine.memory, folder=machine.folder, second=second) for w in words
+        ]
+        done = machine.execute(*filled, "--json")
+        report = json.loads(done.stdout or "{}")
+        yield done.returncode, shape_of(report.get("properties", report))
+
+
+def test_commands_flags_settings_statuses_and_json_keys_still_work(tmp_path, zipapp, first_release):
+    then, now = play(Machine(tmp_path / "a", first_release)), play(Machine(tmp_path / "b", zipapp))
+    for words, (old_status, old_keys), (status, keys) in zip(SCRIPT, then, now):
+        assert (status, old_keys - keys) == (old_status, set()), words
+
+
+def test_every_flag_of_the_first_release_is_still_listed(machine, old):
+    for command in {words[0] for words in SCRIPT} - {"nonsense", "--budget-lines"}:
+        then, now = (
+            set(re.findall(r"--[a-z-]+", m.run(command, "--help"))) for m in (old, machine)
+        )
+        assert {"--json"} <= then <= now
+
+
+def test_ids_are_the_same(machine, old):
+    machine.remember(EXAMPLE)
+    then, now = (json.loads(m.execute("--dry-run", "--json").stdout) for m in (old, machine))
+    assert [e["id"] for e in then["files"][0]["entries"]] == [
+        e["id"] for e in now["files"][0]["entries"]
+    ]
+
+
+@pytest.mark.built
+def test_its_registered_command_runs_this_build_and_install_upgrades_it(machine, old):
+    settings = write(machine.config / "settings.json", '{"theme": "dark"}')
+    old.run("install")
+    command = command_of(hooks_in(settings), "Stop")
+    write(type(settings)(command[-3]), machine.zipapp.read_bytes())
+    machine.remember(index())
+    assert "Moved 136" in machine.told(command=command)
+    assert machine.log.is_dir()
+    assert "install again would add PreToolUse, PostToolUse" in machine.run("status")
+    machine.run("install")
+    assert machine.report("status")["hooks"][0]["missing_events"] == []
+    assert len(hooks_in(settings)["Stop"]) == 1
+    machine.run("uninstall")
+    assert settings.read_text() == '{"theme": "dark"}'
