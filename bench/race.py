@@ -53,7 +53,7 @@ def trim_until(stop, path, has_exchange):
 
 
 def race(folder, count, style, has_exchange):
-    """The number of writes that neither MEMORY.md nor `search` has, and of the trims that reached the log."""
+    """The number of writes that neither MEMORY.md nor `search` has, and of the logged trims."""
     path, context = folder / "MEMORY.md", multiprocessing.get_context("spawn")
     path.write_bytes(b"# Memory\n" + b"".join(b"- start %d\n" % n for n in range(40)))
     stop = context.Event()

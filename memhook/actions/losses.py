@@ -32,7 +32,8 @@ def log_losses(records: Records, snapshot: Snapshot, listing: topics.Listing, st
     _compare_topics(records, snapshot, listing, drop, edit)
 
     # A run that dies before it renews the snapshot leaves the next to find the same change.
-    change = ascii([snapshot.time, snapshot.lost_topics(listing)]).encode() + records.data
+    remaining = sorted(name for name, (size, _) in listing.items() if size)
+    change = ascii([snapshot.time, remaining]).encode() + records.data
     operations = []
     for operation in (drop, edit):
         # `forget` leaves MEMORY.md to the user, whose deleting the text there must not store it.

@@ -123,6 +123,12 @@ class Document:
             blocks[0].text_end = blocks[0].end = self.page.under_title
         return [entry for b in blocks if (entry := Entry(self.page, [b], None)).texts]
 
+    def as_entry(self, frame: Frame) -> Entry:
+        """A heading or label on its own, for when somebody changes just that."""
+        block = Block(TEXT, frame.start)
+        block.text_end = block.end = frame.end
+        return Entry(self.page, [block], None)
+
     def _without_title_prose(self, blocks: list[Block]) -> list[Block]:
         page = self.page
         if HEADING not in page.kinds[: page.under_title]:

@@ -96,6 +96,9 @@ class Page:
             if kind in (TEXT, BULLET) and (end := pointer.end_of(self.texts, at)):
                 self.pointers.append(range(at, end))
                 self.kinds[at:end] = [POINTER] * (end - at)
+                below = markdown.line_kinds(self.texts[end : end + 2])
+                if below == [HEADING, INSIDE]:  # an underlined one, which needs no gap here
+                    self.kinds[end : end + 2] = below
 
     def _find_title_end(self, start: int) -> int:
         for at in range(start, len(self.texts)):

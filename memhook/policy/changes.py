@@ -53,7 +53,16 @@ class Comparison:
         if any(len(entry.texts) > 1 for entry in changes.edited):
             changes.dropped += self._dropped_items(list(changes.edited))
             changes.dropped.sort(key=lambda entry: entry.start)
+        changes.edited.update(dict.fromkeys(self._changed_frames(changes), ""))
         return changes
+
+    def _changed_frames(self, changes: Changes) -> list[Entry]:
+        """Those that are not on record already, above an entry that changed."""
+        changed = [*changes.dropped, *changes.edited]
+        on_record = {frame.start for entry in changed for frame in entry.frames()}
+        frames = {frame.start: frame for entry in self._old.entries for frame in entry.frames()}
+        others = [self._old.as_entry(f) for start, f in frames.items() if start not in on_record]
+        return list(filter(self._is_gone, others))
 
     def _note_new(self, entry: Entry, before: Presence) -> None:
         """Only the passages that the old file lacks can be a new wording of something."""

@@ -145,6 +145,16 @@ def test_a_rewrite_is_told_though_the_model_commits_it(machine, then):
     assert "Dropped" in machine.told()
 
 
+def test_the_earlier_wording_of_a_label_is_kept_though_its_list_stays(machine):
+    machine.remember("# Memory\n\n## Rules\nNever do these in production:\n" + facts(30))
+    machine.hook()
+    machine.edit("Never do these in production:\n", "")
+    assert machine.hook() is None
+    (edit,) = machine.report("log")["operations"]
+    machine.run("restore", edit["id"])
+    assert "## Rules\nNever do these in production:\n- " in machine.text()
+
+
 def test_a_deleted_pointer_comes_back_unless_it_is_switched_off(machine):
     machine.remember(index())
     machine.hook()

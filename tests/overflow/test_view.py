@@ -45,10 +45,11 @@ def diverge(machine):
 @pytest.mark.parametrize("side", ["--ours", "--theirs", "both"])
 def test_two_branches_that_each_trimmed_merge(machine, side):
     diverge(machine)
-    moved = texts(machine)
-    machine.git("checkout", "other")
-    moved += texts(machine)
-    machine.git("checkout", "main")
+    moved = []
+    for branch in ("other", "main"):
+        machine.git("checkout", branch)
+        moved += [result["text"] for result in machine.found() if result["state"] == "moved"]
+    assert len(moved) > 250
     assert machine.git("merge", "other", check=False).returncode
     if side == "both":
         machine.remember(re.sub(r"(?m)^[<=>]{7}.*\n", "", machine.text()))
