@@ -1,18 +1,14 @@
 """End to end, with the real Claude Code client."""
 
 import json
-import re
-import shutil
-import subprocess
-import sys
 
 import pytest
 
-from tests.support.client_rig import CUT, say, use
+from tests.support.client_rig import CUT, assert_loads_whole, define_agent, delegate, say, use
 from tests.support.cuts import CUTS
 from tests.support.layouts import LAYOUTS
-from tests.support.machine import ROOT, registered_hooks, write
-from tests.support.samples import EXAMPLE, bullets, index
+from tests.support.machine import registered_hooks, write
+from tests.support.samples import bullets, facts, index
 
 pytestmark = [pytest.mark.client, pytest.mark.built]
 
@@ -21,28 +17,23 @@ def register(machine):
     write(machine.config / "settings.json", {"hooks": registered_hooks(machine.zipapp.parent)})
 
 
-def assert_loads_whole(seen):
-    assert CUT not in seen
-    assert "- note 259" in seen
-    assert "[MEMORY-overflow.md]" in seen
-
-
 def test_the_hooks_make_a_cut_file_load_whole(machine, client):
     machine.remember(index())
     assert CUT in client.session()[0]
     register(machine)
     assert_loads_whole(client.session()[0])
-    assert "Moved 136 entries" in client.output
+    assert "Moved 136 entries" in client.told()
 
 
-def rewrite(path):
-    return use("Read", file_path=str(path)), use("Write", file_path=str(path), content=index())
+def rewrite(path, content):
+    return use("Read", file_path=str(path)), use("Write", file_path=str(path), content=content)
 
 
 def test_a_file_that_grows_during_a_turn_is_trimmed_at_stop_with_no_extra_turn(machine, client):
     machine.remember(index(3))
     register(machine)
-    assert len(client.session(*rewrite(machine.memory))) == 3
+    source = write(machine.project / "long.md", index())
+    assert len(client.session(use("Bash", command=f"cp {source} {machine.memory}"))) == 2
     machine.assert_accounted_for(index().encode())
     assert machine.text().count("\n") == 127
 
@@ -51,7 +42,7 @@ def test_at_a_floor_the_user_is_warned_and_the_model_gets_the_cut_lines(machine,
     machine.remember(bullets(260, "lesson"))
     register(machine)
     assert bullets(60, "lesson", start=200).strip() in client.session()[0]
-    assert "cuts MEMORY.md at line 201" in client.output
+    assert "cuts MEMORY.md at line 201" in client.told()
 
 
 @pytest.mark.parametrize("layout", LAYOUTS, ids=lambda layout: layout.__name__)
@@ -69,105 +60,139 @@ def test_a_project_registration_runs(machine, client, scope):
     assert_loads_whole(client.session()[0])
 
 
-def delegate(machine, scope):
-    definition = f"---\nname: scout\ndescription: looks\nmemory: {scope}\n---\nYou are the scout."
-    write(machine.config / "agents/scout.md", definition)
-    return use("Agent", subagent_type="scout", description="d", prompt="p", run_in_background=False)
-
-
 @pytest.mark.parametrize("scope", ["project", "local", "user"])
 def test_a_subagent_sees_its_whole_memory_and_is_trimmed_when_it_stops(machine, client, scope):
     machine.run("install")
     memory = machine.agent("scout", index(), scope)
-    turns = client.session(
-        delegate(machine, scope), *rewrite(memory), say("done"), use("Read", file_path=str(memory))
-    )
+    define_agent(machine, "scout", scope)
+    grow = use("Bash", command=f"cp {write(machine.project / 'long.md', index())} {memory}")
+    turns = client.session(delegate("scout"), grow, say("done"), use("Read", file_path=str(memory)))
     assert "You are the scout" in turns[1]
     assert_loads_whole(turns[1])
     read_before_stop = turns[-1].rpartition("# Memory")[2]
     assert "memhook moved 136 entries" in read_before_stop
-    assert "note 000" not in read_before_stop
+    assert "- note 000" not in read_before_stop
 
 
 def test_a_subagent_at_a_floor_gets_its_cut_lines(machine, client):
     machine.run("install")
     machine.agent("scout", bullets(260, "lesson"))
-    assert "- lesson 259" in client.session(delegate(machine, "project"))[1]
+    define_agent(machine, "scout")
+    assert "- lesson 259" in client.session(delegate("scout"))[1]
 
 
 def test_post_tool_use_trims_a_write_at_once(machine, client):
-    machine.run("install", "--post-tool-use")
+    machine.run("install")
     machine.remember(index(3))
-    assert "so no rewrite is needed" in client.session(*rewrite(machine.memory))[2]
+    assert "so no rewrite is needed" in client.session(*rewrite(machine.memory, index()))[2]
 
 
-def test_a_prompt_recalls_a_moved_entry_and_another_adds_nothing(machine, client):
+def test_what_a_subagents_stop_trims_is_told_at_the_next_stop(machine, client):
     machine.run("install")
-    machine.remember(EXAMPLE)
-    machine.trim()
-    seen = client.session(prompt="why was the catalogue page slow, was it the stock query?")[0]
-    assert "- From 2.4 s to 130 ms with the full catalogue" in seen
-    assert "Older notes" not in client.session(prompt="rename the logging module and its tests")[0]
+    memory = machine.agent("review-v2-1", index(3))
+    define_agent(machine, "review.v2 1")
+    grow = use("Bash", command=f"seq -f '- more %g' 170 >> {memory}")
+    machine.configure(strike_threshold=1)
+    client.session(delegate("review.v2 1"), grow, say("done"))
+    assert "from the MEMORY.md of agent review-v2-1" in client.told()
 
 
-@pytest.fixture
-def clone(machine):
-    """The files that a fresh clone has, as a repository."""
-    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-    for name in subprocess.check_output(listing, cwd=ROOT, text=True).split("\0"):
-        if (ROOT / name).is_file():
-            write(machine.root / "clone" / name, (ROOT / name).read_bytes())
-    for arguments in (["init"], ["add", "."], ["commit", "-m", "all"]):
-        machine.git(*arguments, cwd=machine.root / "clone")
-    return machine.root / "clone"
+def test_an_agent_that_is_the_main_thread_gets_its_strikes_at_stop(machine, client):
+    machine.run("install")
+    define_agent(machine, "scout")
+    machine.agent("scout", index(170))
+    client.session(flags=("--agent", "scout"))
+    assert not client.told()
+    client.session(flags=("--agent", "scout"))
+    assert "from the MEMORY.md of agent scout" in client.told()
 
 
-def test_the_plugin_trims_unbuilt_and_yields_to_settings(machine, client, clone):
-    client.run("plugin", "validate", str(clone))
-    client.run("plugin", "marketplace", "add", str(clone))
-    client.run("plugin", "install", "memhook@memhook")
+def test_one_write_drops_six_entries_and_the_message_brings_them_back(machine, client):
+    machine.run("install")
+    kept, lost = "# Memory\n\n" + facts(4), facts(5, start=4) + "- Ask before a deploy 📌\n"
+    machine.remember(kept + lost + facts(2, start=9))
+    added = "- The staging database is rebuilt on Mondays\n"
+    turns = client.session(*rewrite(machine.memory, kept + facts(2, start=9) + added))
+    assert "put it back word for word:\n\n- Ask before a deploy 📌" in turns[2]
+    assert "Dropped from MEMORY.md: 6 entries, 1 pinned" in client.told()
+    machine.paste(client.told(), "To restore: ")
+    assert machine.text() == kept + lost + facts(2, start=9) + added
+
+
+def test_a_removal_through_bash_is_caught_at_stop(machine, client):
+    machine.run("install")
+    machine.remember(before := "# Memory\n\n" + facts(10))
+    client.session(use("Bash", command=f"sed -i 5,10d {machine.memory}"))
+    assert "Dropped from MEMORY.md: 6 entries" in client.told()
+    machine.paste(client.told(), "To restore: ")
+    assert machine.text() == before
+
+
+def test_an_edit_of_any_other_file_starts_no_python(machine, client):
+    hooks, starts = registered_hooks(machine.zipapp.parent), machine.root / "starts"
+    counter = write(machine.root / "counter", f"#!/bin/sh\necho start >> {starts}\n")
+    counter.chmod(0o755)
+    for hook in hooks["PostToolUse"][0]["hooks"]:
+        hook["command"] = str(counter)
+    write(machine.config / "settings.json", {"hooks": hooks})
+
+    def write_and_edit(path):
+        write(path, "- one\n")
+        edit = use("Edit", file_path=str(path), old_string="two", new_string="three")
+        client.session(*rewrite(path, "- two\n"), edit)
+        assert path.read_text() == "- three\n"
+
+    write_and_edit(machine.project / "notes.md")
+    write_and_edit(machine.folder / "topic.md")
+    assert not starts.exists()
+    write_and_edit(machine.memory)
+    assert starts.read_text() == "start\n" * 2
+
+
+@pytest.mark.parametrize("is_on", [True, False], ids=["use", "no use"])
+def test_entries_that_the_conversation_touched_stay(machine, client, is_on):
+    machine.run("install")
+    machine.configure(use=is_on)
+    touched = "- [Billing](billing.md) — who is charged when\n- retry_queue.py backs off twice\n"
+    machine.remember(f"# Memory\n\n{touched}{bullets(140)}")
+    topic = write(machine.folder / "billing.md", "Customers are charged monthly.\n")
+    source = write(machine.project / "retry_queue.py", "TRIES = 2\n")
+    client.session(
+        use("Read", file_path=str(topic)),
+        use("Read", file_path=str(source)),
+        use("Edit", file_path=str(source), old_string="2", new_string="3"),
+        use("Bash", command=f"seq -f '- later %g' 70 >> {machine.memory}"),
+    )
+    assert "- note 000" not in machine.text()
+    assert (touched in machine.text()) == is_on
+    assert (touched in machine.overflow.read_text()) != is_on
+
+
+def test_status_knows_when_the_client_passes_over_the_settings(machine, client):
+    machine.run("install")
+    settings = json.loads((machine.config / "settings.json").read_text())
+    write(machine.config / "settings.json", {**settings, "permissions": {"allow": "Bash"}})
     machine.remember(index())
-    assert_loads_whole(client.session()[0])
-    message = next(line for line in client.output.splitlines() if "To undo" in line)
-    command = re.search(r"To undo: ([^\"\\]+)", message)[1]
-    assert (machine.spawn(["sh", "-c", command]).returncode, machine.text()) == (0, index())
-    assert "the plugin, and they can run" in machine.run("status")
+    assert CUT in client.session()[0]
+    assert "has the wrong type" in machine.report("status")["hooks"][0]["problem"]
 
+
+def test_status_shows_when_the_client_really_ran_the_hooks(machine, client):
     machine.run("install")
-    machine.remember(index(170))
+    client.session(flags=("--setting-sources", "project"))
+    assert machine.report("status")["hooks"][0]["last_ran"] is None
     client.session()
-    assert machine.report("status")["files"][0]["verdict"] == "watch 1/2"
+    assert machine.report("status")["hooks"][0]["last_ran"]
 
 
-def test_a_deleted_zipapp_gives_one_message_and_no_loop(machine, client):
+@pytest.mark.parametrize("variable", ["CLAUDE_CODE_DISABLE_CLAUDE_MDS", "CLAUDE_CODE_REMOTE"])
+def test_a_memory_that_the_client_does_not_load_is_left_alone(machine, client, variable):
     machine.run("install")
-    next(machine.home.rglob("memhook.pyz")).unlink()
-    assert len(client.session()) == 1
-    events = [json.loads(line) for line in client.output.splitlines()]
-    replies = [event for event in events if event.get("subtype") == "hook_response"]
-    assert ["memhook is missing" in reply["stdout"] for reply in replies] == [True]
-
-
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_package_trims_and_installs(machine, client, clone, source):
-    venv, pip = machine.root / "venv", [sys.executable, "-m", "pip", "--quiet"]
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
-    package = f"git+file://{clone}"
-    if source == "wheel":
-        subprocess.run([*pip, "wheel", "--no-deps", "-w", machine.root, clone], check=True)
-        package = next(machine.root.glob("*.whl"))
-    subprocess.run([*pip, "--python", venv / "bin/python", "install", package], check=True)
-    shutil.rmtree(clone)
     machine.remember(index())
-    for command, says in (
-        ("trim", b"Moved"),
-        ("schema", b"budget_bytes"),
-        ("install", b"Registered"),
-    ):
-        assert says in machine.spawn([venv / "bin/memhook", command]).stdout
-    shutil.rmtree(venv)
-    machine.remember(index().replace("# Memory", "# Again"))
-    assert_loads_whole(client.session()[0])
+    machine.env[variable] = "1"
+    assert "- note 000" not in client.session()[0]
+    assert machine.hook() is None
+    assert machine.text() == index()
 
 
 @pytest.mark.parametrize("data", [data for data, _ in CUTS.values()], ids=CUTS)

@@ -12,15 +12,16 @@ import threading
 from collections.abc import Callable, Iterator
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any
+from typing import Any, Union
 
-from tests.support.machine import Machine
+from tests.support.machine import Machine, write
 
 CUT = "Only part of it was loaded"
 
 Json = dict[str, Any]
-Script = Callable[[Json], Json]
-"""Maps one API request to the content block that the model answers with."""
+Answer = Union[Json, list[Json]]
+"""One content block, or several that the model gives at once."""
+Script = Callable[[Json], Answer]
 
 
 def say(text: str = "ok") -> Json:
@@ -31,7 +32,23 @@ def use(tool: str, **arguments: Any) -> Json:
     return {"type": "tool_use", "name": tool, "input": arguments}
 
 
-def in_turn(*blocks: Json) -> Script:
+def define_agent(machine: Machine, name: str, scope: str = "project") -> None:
+    definition = f"---\nname: {name}\ndescription: looks\nmemory: {scope}\n---\nYou are the {name}."
+    write(machine.config / f"agents/{name}.md", definition)
+
+
+def delegate(name: str, task: str = "look") -> Json:
+    return use("Agent", subagent_type=name, description="d", prompt=task, run_in_background=False)
+
+
+def assert_loads_whole(text: str) -> None:
+    """For `samples.index()`."""
+    assert CUT not in text
+    assert "- note 259" in text
+    assert "[MEMORY-overflow.md]" in text
+
+
+def in_turn(*blocks: Answer) -> Script:
     """Answer the requests that offer tools with `blocks` in order, and all others with 'ok'."""
     queue = list(blocks)
     return lambda request: queue.pop(0) if queue and request.get("tools") else say()
@@ -53,19 +70,20 @@ def seen(request: Json) -> str:
     return "\n".join(texts(request))
 
 
-def _events(block: Json, serial: int) -> Iterator[Json]:
+def _events(answer: Answer, serial: int) -> Iterator[Json]:
     usage = {"input_tokens": 1, "output_tokens": 1}
     message = {"id": f"msg_{serial}", "type": "message", "role": "assistant", "content": []}
     yield {"type": "message_start", "message": {**message, "model": "mock", "usage": usage}}
-    if block["type"] == "text":
-        start, stop = say(""), "end_turn"
-        delta = {"type": "text_delta", "text": block["text"]}
-    else:
-        start, stop = {**block, "id": f"toolu_{serial}", "input": {}}, "tool_use"
-        delta = {"type": "input_json_delta", "partial_json": json.dumps(block["input"])}
-    yield {"type": "content_block_start", "index": 0, "content_block": start}
-    yield {"type": "content_block_delta", "index": 0, "delta": delta}
-    yield {"type": "content_block_stop", "index": 0}
+    for at, block in enumerate(answer if isinstance(answer, list) else [answer]):
+        if block["type"] == "text":
+            start, stop = say(""), "end_turn"
+            delta = {"type": "text_delta", "text": block["text"]}
+        else:
+            start, stop = {**block, "id": f"toolu_{serial}_{at}", "input": {}}, "tool_use"
+            delta = {"type": "input_json_delta", "partial_json": json.dumps(block["input"])}
+        yield {"type": "content_block_start", "index": at, "content_block": start}
+        yield {"type": "content_block_delta", "index": at, "delta": delta}
+        yield {"type": "content_block_stop", "index": at}
     yield {"type": "message_delta", "delta": {"stop_reason": stop}, "usage": usage}
     yield {"type": "message_stop"}
 
@@ -96,18 +114,21 @@ class Client:
         return requests
 
     def session(
-        self, *blocks: Json, prompt: str = "hello", cwd: Path | None = None, flags: tuple = ()
+        self, *answers: Answer, prompt: str = "hello", cwd: Path | None = None, flags: tuple = ()
     ) -> list[str]:
-        """One prompt, answered with `blocks`. Returns what the model saw at each of its turns."""
+        """One prompt, answered with `answers`. Returns what the model saw at each of its turns."""
         options = ["--output-format", "stream-json", "--verbose", *flags]
         options += ["--allowedTools", "Write,Read,Edit,Bash,Skill"]
-        requests = self.run("-p", prompt, *options, script=in_turn(*blocks), cwd=cwd)
+        requests = self.run("-p", prompt, *options, script=in_turn(*answers), cwd=cwd)
         return [seen(request) for request in requests if request.get("tools")]
 
     def told(self) -> str:
         """What memhook showed the user in the last session."""
         rows = [json.loads(line) for line in self.output.splitlines()]
         shown = [row.get("content") for row in rows if row["type"] == "system"]
+        for row in rows:  # before a turn begins, the client passes the reply on as it came
+            if row.get("hook_event") == "SessionStart" and row.get("stdout"):
+                shown.insert(0, json.loads(row["stdout"]).get("systemMessage"))
         return "\n".join(text for text in shown if isinstance(text, str) and "memhook" in text)
 
     def memory_folder(self, cwd: Path | None = None) -> Path:
