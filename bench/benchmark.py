@@ -111,7 +111,9 @@ class Bench:
 
     def add_prompts(self) -> None:
         self.stop(machine := self.machine(238))
-        self.add("Prompt that recalls nothing, after a trim", 1.6, machine, PROMPT, prompt=UNRELATED)
+        self.add(
+            "Prompt that recalls nothing, after a trim", 1.6, machine, PROMPT, prompt=UNRELATED
+        )
         machine = self.machine(238)
         reset = resetter(machine)
         first = self.add("The very first such prompt", 1.6, machine, PROMPT, prompt=UNRELATED)
@@ -150,7 +152,9 @@ def resetter(machine: Machine) -> Callable[[], None]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=60)
-    parser.add_argument("--only", default="", metavar="WORD", help="the cases with it in their name")
+    parser.add_argument(
+        "--only", default="", metavar="WORD", help="the cases with it in their name"
+    )
     parser.add_argument("--peers", action="store_true", help="fetch and run the other two tools")
     parser.add_argument("--hygiene", default=peers.HYGIENE, metavar="URL", help="a mirror to clone")
     parser.add_argument("--qhaway-python", default=sys.executable, metavar="PATH")

@@ -15,42 +15,85 @@ from _frozen_importlib_external import MAGIC_NUMBER, path_sep
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from re import Pattern
     from types import ModuleType
-    from typing import Any, NoReturn
+    from typing import Any, NoReturn, TypeVar
 
-# Another Python finds no such member, and uses the sources.
-COMPILED = f"compiled-{MAGIC_NUMBER.hex()}.marshal"
+    Key = TypeVar("Key")
+    Value = TypeVar("Value")
+
+SOURCES = "sources.txt"  # each after a form feed and its path
+PACKS = [f"compiled-{MAGIC_NUMBER.hex()}-{number}.marshal" for number in (1, 2, 3, 4)]
 _PATTERNS: "dict[tuple[int, str], Any]" = {}
 
 
-class CompiledModules:
-    """Imports memhook from the one member of the zipapp that holds all of its compiled modules.
+class Bundled:
+    """Imports memhook from the few members of the zipapp that hold all of its modules.
 
-    With a `.pyc` for each, zipimport would list twice as many names, and read every module twice.
+    With a member for each, merely listing the archive would cost a tenth of a start.
     """
 
-    def __init__(self, archive: str, compiled: bytes) -> None:
-        self._archive = archive
-        self.compiled = memoryview(compiled)
-        self._places: dict[str, tuple[int, bool]] = marshal.loads(compiled)
+    def __init__(self, zipapp: "Any") -> None:
+        self.zipapp = zipapp
+        self._unread = PACKS.copy()  # in the order of need; another Python finds none of them
+        self._compiled: dict[str, tuple[bool, memoryview]] = {}
+        self._sources: dict[str, bytes] = {}
+
+    def sources(self) -> dict[str, bytes]:
+        if not self._sources:
+            for file in self.zipapp.get_data(SOURCES).split(b"\f")[1:]:
+                path, _, source = file.partition(b"\n")
+                self._sources[path.decode()] = source
+        return self._sources
 
     def find_spec(self, name: str, *_: object) -> "ModuleSpec | None":
-        if name not in self._places:
-            return None
-        spec = ModuleSpec(name, self)  # type: ignore[arg-type]
-        if self._places[name][1]:
-            spec.submodule_search_locations = [path_sep.join([self._archive, *name.split(".")])]
-        return spec
+        if name.startswith("memhook.") and (self._is_compiled(name) or self._path_of(name)):
+            return ModuleSpec(name, self)  # type: ignore[arg-type]
+        return None
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
 
     def exec_module(self, module: "ModuleType") -> None:
-        from_end, _ = self._places[module.__name__]
-        code, patterns = marshal.loads(self.compiled[-from_end:])
-        _PATTERNS.update(patterns)
+        name = module.__name__
+        if self._is_compiled(name):
+            is_package, data = self._compiled[name]
+            code, patterns, imports = marshal.loads(data)
+            _PATTERNS.update(patterns)
+        else:
+            path = self._path_of(name)
+            is_package, imports = path.endswith("/__init__.py"), ()
+            code = compile(self.sources()[path], path, "exec")
+        if is_package:
+            module.__path__ = [path_sep.join([self.zipapp.archive, *name.split(".")])]
+        for other in imports:
+            if other not in sys.modules:
+                self._import(other)
         exec(code, vars(module))
+
+    def _import(self, name: str) -> None:
+        """The import system's own steps would take as long as a small module does."""
+        module = sys.modules[name] = type(sys)(name)
+        module.__spec__ = ModuleSpec(name, self)  # type: ignore[arg-type]
+        self.exec_module(module)
+        package, _, child = name.rpartition(".")
+        setattr(sys.modules[package], child, module)
+
+    def _is_compiled(self, name: str) -> bool:
+        while name not in self._compiled and self._unread:
+            try:
+                pack = memoryview(self.zipapp.get_data(self._unread.pop(0)))
+            except OSError:
+                continue
+            for module, (is_package, from_end) in marshal.loads(pack).items():
+                self._compiled[module] = is_package, pack[-from_end:]
+        return name in self._compiled
+
+    def _path_of(self, name: str) -> str:
+        stem = name.replace(".", "/")
+        paths = {f"{stem}.py", f"{stem}/__init__.py"}.intersection(self.sources())
+        return "".join(paths)
 
 
 def _defer_os() -> None:
@@ -80,11 +123,9 @@ def _defer_os() -> None:
 
 
 def speed_up() -> None:
-    zipapp: Any = __spec__.loader
-    try:
-        sys.meta_path.insert(0, CompiledModules(zipapp.archive, zipapp.get_data(COMPILED)))
-    except (AttributeError, OSError):
-        return  # not a zipapp, or one that another Python built
+    if not hasattr(__spec__.loader, "archive"):
+        return  # not a zipapp
+    sys.meta_path.insert(0, Bundled(__spec__.loader))
     gc.disable()  # a run is over before a collection could pay for itself
     is_registered_command = sys.argv[:1] == ["-c"] and "os" not in sys.modules
     if is_registered_command and sys.platform != "win32":
@@ -101,6 +142,38 @@ def pattern(source: str) -> "Pattern[str]":
     import re
 
     return re.compile(source)
+
+
+class _Cache(dict):  # type: ignore[type-arg]
+    function: "Any"
+
+    def __missing__(self, key: object) -> object:
+        value = self[key] = self.function(key)
+        return value
+
+
+def cached(function: "Callable[[Key], Value]") -> "Callable[[Key], Value]":
+    """`functools.cache`, for one argument."""
+    cache = _Cache()
+    cache.function = function
+    return cache.__getitem__
+
+
+def read_without_waiting(descriptor: int, size: int) -> "bytes | None":
+    """What has come already, if anything has. That spares most runs a thread to wait in."""
+    import os
+
+    if sys.platform == "win32":
+        return None
+    try:
+        was_blocking = os.get_blocking(descriptor)
+        os.set_blocking(descriptor, False)
+        try:
+            return os.read(descriptor, size)
+        finally:
+            os.set_blocking(descriptor, was_blocking)
+    except OSError:
+        return None
 
 
 class _JsonRules:
@@ -135,7 +208,7 @@ def dump_json(value: object) -> bytes:
     return "".join(encode(value, 0)).encode()
 
 
-def digest(data: bytes, digits: int = 16) -> str:
+def digest(data: "bytes | memoryview", digits: int = 16) -> str:
     """A BLAKE2b checksum in hexadecimal digits, without the OpenSSL that `hashlib` loads."""
     import _blake2
 

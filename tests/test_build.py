@@ -1,6 +1,5 @@
 import json
 import os
-import re
 import shutil
 import zipfile
 
@@ -8,7 +7,7 @@ import pytest
 
 from memhook import __version__
 from memhook.settings import NAMES
-from memhook.startup import COMPILED
+from memhook.startup import PACKS, SOURCES
 from tests.support.machine import ROOT, build_zipapp, command_of, hooks_in, registered_hooks, write
 from tests.support.samples import EXAMPLE, bullets, index
 
@@ -20,8 +19,8 @@ def test_two_builds_give_the_same_bytes(zipapp, tmp_path):
     assert build_zipapp(tmp_path / "again.pyz").read_bytes() == zipapp.read_bytes()
     names = zipfile.ZipFile(zipapp).namelist()
     assert {
-        COMPILED,
-        "memhook/hook/__init__.py",
+        *PACKS,
+        SOURCES,
         "platformdirs/__init__.py",
         "platformdirs/LICENSE",
     } <= set(names)
@@ -49,13 +48,27 @@ def test_another_python_compiles_and_installs_it(machine, other_pythons):
         assert "Moved" in machine.told(command=command_of(hooks, "Stop"))
 
 
-def imported(machine, command, event, says=b""):
+LIST_MODULES = """
+import posix, sys
+before, leave = set(sys.modules), posix._exit
+def list_modules(status):
+    real = [name for name, module in sys.modules.items() if module.__spec__]
+    print(*set(real) - before, file=sys.stderr, flush=True)
+    leave(status)
+posix._exit = list_modules
+"""
+
+
+def imported(machine, event, says=b""):
+    """Beyond what a bare start does."""
+    command = machine.hook_command(event)
+    command[4] = LIST_MODULES + command[4]
     env = {"CLAUDE_PROJECT_DIR": str(machine.project)}
-    done = machine.spawn(
-        [command[0], "-X", "importtime", *command[1:]], machine.payload(event), env=env
-    )
+    done = machine.spawn(command, machine.payload(event), env=env)
     assert says in done.stdout if says else not done.stdout
-    return set(re.findall(r"(?m)\| +(\S+)$", done.stderr.decode()))
+    names = set(done.stderr.decode().split())
+    assert "memhook.hook.look" in names
+    return names - {"os.path"}
 
 
 @pytest.mark.built
@@ -65,8 +78,7 @@ def test_a_healthy_run_imports_next_to_nothing(machine, event):
     machine.remember(index(100))
     machine.agent("a", index(100))
     machine.hook()
-    command = machine.hook_command(event)
-    extra = imported(machine, command, event) - imported(machine, [*command[:4], "pass"], event)
+    extra = imported(machine, event)
     own = {name for name in extra if name.startswith("memhook")}
     assert extra - own <= HEALTHY_IMPORTS | ({"_json"} if event == "SubagentStop" else set())
     assert "memhook.hook" in own
@@ -78,7 +90,7 @@ def test_a_healthy_run_imports_next_to_nothing(machine, event):
 def test_a_settled_file_is_not_parsed_again(machine, text):
     machine.remember(text)
     assert machine.told() + machine.told()
-    assert "_json" not in imported(machine, machine.hook_command("Stop"), "Stop")
+    assert "_json" not in imported(machine, "Stop")
 
 
 @pytest.mark.built
@@ -87,7 +99,7 @@ def test_a_turn_that_only_added_lines_parses_nothing(machine):
     machine.hook()
     machine.append("- [New](new.md)\n")
     write(machine.folder / "new.md", "text")
-    assert "memhook.document.page" not in imported(machine, machine.hook_command("Stop"), "Stop")
+    assert "memhook.document.page" not in imported(machine, "Stop")
     assert machine.files_with(b"[new]") == ["MEMORY.md", "snapshot"]
 
 
@@ -95,7 +107,7 @@ def test_a_turn_that_only_added_lines_parses_nothing(machine):
 def test_a_trim_does_without_the_slow_modules_of_the_library(machine):
     machine.remember(EXAMPLE)
     machine.configure(budget_lines=140)
-    found = imported(machine, machine.hook_command("Stop"), "Stop", says=b"Moved")
+    found = imported(machine, "Stop", says=b"Moved")
     assert found.isdisjoint({"re", "json", "collections", "functools", "os", "typing"})
 
 

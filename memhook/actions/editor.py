@@ -9,10 +9,12 @@ import os
 
 from memhook.actions import rescue, saving
 from memhook.actions.watch import record_losses
+from memhook.document.links import Topic
 from memhook.errors import Refusal
 from memhook.overflow.ledger import Ledger
 from memhook.overflow.operation import RESCUE, Operation
 from memhook.overflow.records import Records
+from memhook.startup import cached
 from memhook.store import files, topics, trust
 from memhook.store.lock import Lock
 from memhook.store.memory import Memory
@@ -34,6 +36,7 @@ class Editor:
         self.has_written = False
         self.is_watched = True  # nothing that was lost is still waiting to be recorded
         self.listing: topics.Listing = {}
+        self.topic = cached(self._read_topic)
         # What happened along the way, for the user to be told.
         self.rescued = 0
         self.set_aside: str | None = None
@@ -170,8 +173,8 @@ class Editor:
             if self.memory.displaced in paths:
                 rescue.discard_displaced(self.memory)
 
-    def topic_text(self, name: str) -> str:
-        return self.snapshot.topic_text(name, self.listing)
+    def _read_topic(self, name: str) -> Topic:
+        return Topic(self.snapshot.topic_text(name, self.listing))
 
     def _begin(self, records: Records) -> bool:
         """The folder is locked only now, so that a memory which is never written gets no file."""

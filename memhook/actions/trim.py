@@ -12,9 +12,14 @@ from memhook.overflow.operation import TRIM, Operation
 from memhook.overflow.records import Records
 from memhook.policy.plan import Plan, make_plan, plan_to_move
 from memhook.policy.value import PINNED
-from memhook.startup import digest
+from memhook.startup import cached, digest
 from memhook.store import topics
+from memhook.store.memory import Memory
 from memhook.store.state import today
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 
 class Trim:
@@ -33,9 +38,8 @@ class Trim:
         self.is_done = False
 
         document = Document(records.page, today())
-        names = {name for entry in document.entries for name in entry.links}
-        read = editor.topic_text if editor else lambda name: topics.topic_text(memory.folder, name)
-        linked = {name: Topic(read(name)) for name in names}
+        read = editor.topic if editor else topic_reader(memory)
+        linked = {name: read(name) for entry in document.entries for name in entry.links}
         days = days_of_use(records) if with_use and memory.settings.use else []
         forced, unforced = (digest(memory.settings.described() + b"%d" % f) for f in (1, 0))
         self._limits = forced if force else unforced
@@ -63,6 +67,11 @@ class Trim:
                 return False
             self.is_done = not editor.is_dry
         return True
+
+
+def topic_reader(memory: Memory) -> Callable[[str], Topic]:
+    """For a run without an editor, and so without a snapshot to read them from."""
+    return cached(lambda name: Topic(topics.topic_text(memory.folder, name)))
 
 
 def operation_for(plan: Plan, operation: Operation) -> Operation:

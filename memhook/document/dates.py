@@ -52,8 +52,7 @@ class Calendar:
         """The same, but without stamps such as "verified 2026-04-07", which date no event."""
         if not self.latest(line):
             return 0
-        lowered = line.lower()
-        stamps = [stamp for stamp in words.STAMPS if stamp in lowered]
+        stamps = list(filter(line.lower().__contains__, words.STAMPS))
         return self.latest(_without_stamps(line, stamps) if stamps else line)
 
     def _numeric(self, line: str) -> list[tuple[int, int, int]]:
@@ -92,7 +91,7 @@ class Calendar:
 
     def _named(self, line: str) -> list[tuple[int, int, int]]:
         """Apr 7 2026, 7th April 2026, Feb 2026 and Apr 2."""
-        if _MONTH_NAMES.isdisjoint(encode(line).translate(_ONLY_WORDS).decode().lower().split()):
+        if not _names_month(line):
             return []
         padding = [("", "")] * 2
         tokens = [*padding, *_TOKEN.findall(line), *padding]
@@ -119,6 +118,10 @@ def opens_with_date(line: str) -> bool:
         return False
     opening = [token.lower() for token, _ in _TOKEN.findall(line[:20])[:2]]
     return any(word in _MONTHS for word in opening) and any(map(_day, opening))
+
+
+def _names_month(text: str) -> bool:
+    return not _MONTH_NAMES.isdisjoint(encode(text).translate(_ONLY_WORDS).decode().lower().split())
 
 
 def _is_plain_prose(tokens: list[tuple[str, str]], at: int, last: int) -> bool:
@@ -167,14 +170,16 @@ def _year(token: str) -> int:
 def _stands_alone(line: str, match: Match[str]) -> bool:
     """False for part of an identifier, such as a model's name. A link's target may hold a date."""
     start, end = match.span()
-    before = line[max(0, start - _LONGEST_NAME) : start].lower()
-    after = line[end : end + _LONGEST_NAME].lower()
-    if before[-1:].isdigit():
+    if line[start - 1 : start].isdigit():
         return False
+    after = line[end : end + _LONGEST_NAME].lower()
+    suffix = after.removesuffix(after.lstrip(_NAME_CHARACTERS))
+    if suffix.rstrip(".").endswith(".md"):
+        return True
+    before = line[max(0, start - _LONGEST_NAME) : start].lower()
     opening = before.rstrip(_NAME_CHARACTERS)
     prefix = before[len(opening) :]
-    suffix = after[: len(after) - len(after.lstrip(_NAME_CHARACTERS))]
-    if opening.endswith(("](", "[[")) or suffix.rstrip(".").endswith(".md"):
+    if opening.endswith(("](", "[[")):
         return True
     is_time = suffix[:1] == "t" and suffix[1:2].isdigit()
     return not any(map(str.isalpha, prefix if is_time else prefix + suffix))

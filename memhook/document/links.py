@@ -5,7 +5,14 @@ from __future__ import annotations
 from memhook.startup import pattern
 
 _LINK = pattern(r"\]\(<?([^()<>\n]+)|\[\[([^\s\[\]][^\[\]\n]*)\]\]")
-_FIELD = pattern(r"(?m)^[ \t]*(\w+):(.*)")
+_INLINE_LINK = pattern(r"\]\(<?([^()<>\n]+)()")  # the same, and far quicker, where no wikilink is
+_FIELDS = {
+    "name": pattern(r"\n[ \t]*(?i:name):(.*)"),
+    "description": pattern(r"\n[ \t]*(?i:description):(.*)"),
+    "type": pattern(r"\n[ \t]*(?i:type):(.*)"),
+    "modified": pattern(r"\n[ \t]*(?i:modified):(.*)"),
+    "memory": pattern(r"\n[ \t]*(?i:memory):(.*)"),
+}
 
 
 class Topic:
@@ -15,12 +22,12 @@ class Topic:
         front_matter, closed, self.body = text.partition("\n---")
         if not (closed and text.startswith("---")):
             front_matter, self.body = "", text
-        self._fields = {key.lower(): value for key, value in reversed(_FIELD.findall(front_matter))}
+        self._front_matter = front_matter
 
     def value(self, key: str) -> str:
         """Empty if the front matter lacks the key."""
-        value: str = self._fields.get(key, "")
-        return value.strip(" \"'\r")
+        found = _FIELDS[key].search(self._front_matter)
+        return found[1].strip(" \"'\r") if found else ""
 
 
 def has_link(line: str) -> bool:
@@ -30,7 +37,8 @@ def has_link(line: str) -> bool:
 def linked_files(text: str) -> list[str]:
     """The local Markdown files that `text` links, in order."""
     names = []
-    for target, wiki_name in _LINK.findall(text):
+    link = _LINK if "[[" in text else _INLINE_LINK
+    for target, wiki_name in link.findall(text):
         if wiki_name:
             name = wiki_name.partition("|")[0].partition("#")[0].removesuffix(".md") + ".md"
         else:

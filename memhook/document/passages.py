@@ -18,10 +18,9 @@ from memhook.document.markdown import (
     without_marker,
 )
 from memhook.document.text import encode
-from memhook.startup import digest, pattern
+from memhook.startup import cached, digest, pattern
 
 _NOT_LETTERS = pattern(r"[\W_]+")
-_DECORATION = pattern(r"[\s*_\\📌]+")
 
 
 class Passage:
@@ -52,13 +51,16 @@ def passages_of(texts: list[str], kinds: list[str] | None = None) -> list[Passag
     return passages
 
 
+@cached
 def form_of(line: str) -> str:
     """Empty for a line that only draws: a rule, a fence, an underline, a table's second row."""
     text = line.strip()
     if not text.strip("-=*_|:`~> ") and (len(text) >= 3 or text == ">"):
         return ""
     bare = without_marker(text.lstrip("> ")).lstrip("`~").rstrip("|")
-    return _DECORATION.sub("", bare) or text
+    for decoration in "*_\\📌":
+        bare = bare.replace(decoration, "")
+    return "".join(bare.split()) or text
 
 
 def letters_of(form: str) -> str:

@@ -54,7 +54,7 @@ def line_marks(texts: list[str]) -> list[str]:
 
 def utf16_length(text: str) -> int:
     """The length that the client, a JavaScript program, sees."""
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+    return len(text.encode("utf-16", "surrogatepass")) // 2 - 1  # less the byte order mark
 
 
 def spelled(date: int) -> str:

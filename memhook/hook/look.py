@@ -80,13 +80,14 @@ class Look:
             return False
         if self.payload.event == STOP and (state.notices or state.untold_drops):
             return True
-        stamp = Stamp(memory, data)
-        if stamp.matches(state) and state.is_settled:
+        stamp = Stamp(memory, data) if state.is_settled else None  # or a trim has no need of one
+        if stamp and stamp.matches(state):
             return False
         size = memory.size_of(data or b"")
         due = timing(size, memory.settings, state.strikes, self.is_strike(memory))
         if due.state == TRIM or due.strikes != state.strikes:
             return True
+        stamp = stamp or Stamp(memory, data)
         if stamp.matches(state):
             return False
         from memhook.hook.additions import has_caught_up

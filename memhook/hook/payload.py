@@ -8,10 +8,11 @@ import time
 
 from memhook.claude import PRE_TOOL_USE, PROMPT, SESSION_START, STOP
 from memhook.errors import Refusal
-from memhook.startup import parse_json
+from memhook.startup import parse_json, read_without_waiting
 
 MOST_BYTES = 16 * 2**20
 PATIENCE = 2.0
+_PIECE_BYTES = 2**18
 
 
 class Payload:
@@ -81,6 +82,8 @@ class Stdin:
         """A thread does the reading, because Windows cannot wait on a pipe with a timeout."""
         if self._has_ended or time.monotonic() >= self._deadline:
             return False
+        if (piece := read_without_waiting(0, _PIECE_BYTES)) and self._add(piece):
+            return True
         finished = _thread.allocate_lock()
         finished.acquire()
         _thread.start_new_thread(self._read, (finished,))
@@ -89,17 +92,21 @@ class Stdin:
     def _read(self, finished: _thread.LockType) -> None:
         while not self._has_ended:
             try:
-                piece = os.read(0, 2**18)
+                piece = os.read(0, _PIECE_BYTES)
             except BlockingIOError:
                 time.sleep(0.005)
                 continue
             except OSError:
                 piece = b""
-            self._data += piece
-            self._has_ended = not piece or len(self._data) > MOST_BYTES
-            if piece.rstrip().endswith(b"}"):
+            if self._add(piece):
                 break
         finished.release()
+
+    def _add(self, piece: bytes) -> bool:
+        """Whether the payload may be whole now."""
+        self._data += piece
+        self._has_ended = not piece or len(self._data) > MOST_BYTES
+        return piece.rstrip().endswith(b"}")
 
 
 def _text(fields: dict[str, object], name: str) -> str:

@@ -9,18 +9,30 @@ import marshal
 import re
 import zipapp
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from contextlib import suppress
 from importlib import resources
 from types import CodeType
 from typing import TYPE_CHECKING, Any
 
 from memhook.errors import Refusal
-from memhook.startup import COMPILED, CompiledModules
+from memhook.startup import PACKS, SOURCES, Bundled
 
 if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
 
-_IMPORTED_FIRST = ("__main__.py", "memhook/__init__.py", "memhook/startup.py")
+_IMPORTED_FIRST = (
+    "__main__.py",
+    "memhook/__main__.py",
+    "memhook/__init__.py",
+    "memhook/startup.py",
+)
+# With all that they import, these make up the first packs: a healthy turn, a prompt, a trim.
+_PACK_ROOTS = (
+    "hook",
+    "hook.additions hook.respond hook.claims hook.answer store.lock recall.picking",
+    "hook.tending actions.expiry recall.loaded recall.conversation recall.quoting",
+)
 _UNCHECKED_HASH = (1).to_bytes(4, "little")
 
 
@@ -28,15 +40,18 @@ def bundle() -> bytes:
     """A zipapp of the running copy, compiled for the running Python. Others use its sources."""
     if importlib.util.find_spec("platformdirs") is None:
         raise Refusal("this copy lacks platformdirs; run build_zipapp.py, and use the memhook.pyz")
-    own = dict(_sources(resources.files("memhook"), "memhook"))
-    own.pop("memhook/contracts.py", None)  # for type checkers and msgspec only
-    own["__main__.py"] = own["memhook/__main__.py"]
-    members = {
-        **own,
-        **dict(_sources(resources.files("platformdirs"), "platformdirs")),
-        **{f"{name}c": _pyc(name, own[name]) for name in _IMPORTED_FIRST},
-        COMPILED: _compiled_modules(own),
-    }
+    loader = __spec__.loader
+    members = dict(_sources(resources.files("memhook"), "memhook"))
+    members.pop("memhook/contracts.py", None)  # for type checkers and msgspec only
+    members["__main__.py"] = members["memhook/__main__.py"]
+    paths = [path for path in members if path.endswith(".py") and path not in _IMPORTED_FIRST]
+    modules = {path: members.pop(path) for path in paths}
+    if isinstance(loader, Bundled):
+        modules = loader.sources()
+    members.update({f"{path}c": _pyc(path, members[path]) for path in _IMPORTED_FIRST})
+    members.update(_sources(resources.files("platformdirs"), "platformdirs"))
+    members[SOURCES] = b"".join(b"\f%s\n%s" % (p.encode(), modules[p]) for p in sorted(modules))
+    members.update(_own_packs() or _packs(modules))
     archive, program = io.BytesIO(), io.BytesIO()
     with zipfile.ZipFile(archive, "w") as writer:
         for name in sorted(members):
@@ -56,19 +71,48 @@ def _sources(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:
             yield f"{prefix}/{child.name}", child.read_bytes()
 
 
-def _compiled_modules(sources: dict[str, bytes]) -> bytes:
+def _own_packs() -> dict[str, bytes]:
+    """Those of the running zipapp, if this Python has compiled it already."""
+    loader = __spec__.loader
+    with suppress(OSError):
+        if isinstance(loader, Bundled):
+            return {pack: loader.zipapp.get_data(pack) for pack in PACKS}
+    return {}
+
+
+def _packs(sources: dict[str, bytes]) -> dict[str, bytes]:
     """What `startup` imports from: each module's distance from the end, and then the modules."""
-    if isinstance(__spec__.loader, CompiledModules):  # this Python has compiled them already
-        return bytes(__spec__.loader.compiled)
-    places: dict[str, tuple[int, bool]] = {}
-    modules = b""
-    for name in sorted(sources):
-        if name.endswith(".py") and name not in _IMPORTED_FIRST:
-            modules = _marshalled((_code(name, sources[name]), _patterns(sources[name]))) + modules
-            module = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-            places[module] = len(modules), name.endswith("/__init__.py")
-    # Version 2 does not record which objects happen to be shared, so it never varies.
-    return marshal.dumps(places, 2) + modules
+    paths = {
+        path.removesuffix(".py").removesuffix("/__init__").replace("/", "."): path
+        for path in sorted(sources)
+    }
+    imports = {name: _imports(name, sources[path], paths) for name, path in paths.items()}
+    packs = {}
+    for pack, roots in zip(PACKS, (*_PACK_ROOTS, None)):
+        places: dict[str, tuple[bool, int]] = {}
+        modules = b""
+        waiting = [f"memhook.{root}" for root in roots.split()] if roots else list(paths)
+        for name in waiting:
+            if path := paths.pop(name, None):
+                waiting += imports[name]
+                source = sources[path]
+                modules = (
+                    _marshalled((_code(path, source), _patterns(source), imports[name])) + modules
+                )
+                places[name] = path.endswith("/__init__.py"), len(modules)
+        # Version 2 does not record which objects happen to be shared, so it never varies.
+        packs[pack] = marshal.dumps(places, 2) + modules
+    return packs
+
+
+def _imports(own_name: str, source: bytes, modules: Container[str]) -> list[str]:
+    """The modules that one imports at its top, each after its package."""
+    names = [own_name.rpartition(".")[0]]
+    for node in ast.parse(source).body:
+        if isinstance(node, ast.ImportFrom) and node.module:
+            names += [node.module.rpartition(".")[0], node.module]
+            names += [f"{node.module}.{alias.name}" for alias in node.names]
+    return [name for name in dict.fromkeys(names) if name in modules]
 
 
 def _patterns(source: bytes) -> dict[tuple[int, str], Any]:
@@ -99,9 +143,15 @@ def _pyc(name: str, source: bytes) -> bytes:
 
 
 def _code(name: str, source: bytes) -> CodeType:
+    """Without the annotations of functions, which nothing reads."""
     # This module's own future statement is inherited, which saves every run an import.
-    source = source.replace(b"\nfrom __future__ import annotations", b"\n")
-    return compile(source, name, "exec", optimize=2)
+    tree = ast.parse(source.replace(b"\nfrom __future__ import annotations", b"\n"))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef):
+            node.returns = None
+        elif isinstance(node, ast.arg):
+            node.annotation = None
+    return compile(tree, name, "exec", optimize=2)
 
 
 def _marshalled(value: Any) -> bytes:

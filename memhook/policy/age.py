@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
 FEWEST_NUMBERED = 3
+_MAY_BE_NUMBERED = pattern(
+    r"[0-9](?:\.\d|(?<=[A-Za-z #].)|(?<=[^0-9]-.))"
+)  # far quicker than the two below
 _VERSION = pattern(
     r"(?i)(?:^[-*+#| \[]*v?|\bv|\b(?:version|release) )(\d{1,4}(?:\.\d{1,4}){1,3})\b"
 )
@@ -52,7 +55,8 @@ def _number_of(entry: Entry) -> tuple[int, ...]:
     """The version, sprint or session that it opens with, or that a heading above it does."""
     names = [frame.texts[0] for frame in reversed(entry.frames()) if frame.is_heading]
     for text in (entry.opening, *names):
-        found = _VERSION.search(text[:40]) or _SERIAL.search(text[:40])
+        start = text[:40]
+        found = _MAY_BE_NUMBERED.search(start) and (_VERSION.search(start) or _SERIAL.search(start))
         if found:
             return tuple(map(int, found[1].split(".")))
     return ()

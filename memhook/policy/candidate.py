@@ -23,6 +23,7 @@ STANDINGS = (*LEAST_VALUE_FIRST[:3], CURRENT, *LEAST_VALUE_FIRST[3:])
 # What it takes to move an entry: any trim, force, force when nothing else is left, or nothing.
 FREE, FORCED, FORCED_LAST, FIXED = range(4)
 _UNDATED = 99_999_999
+_NO_USE = Use()
 
 
 class Candidate:
@@ -33,7 +34,7 @@ class Candidate:
         self.value, self.reason = verdict  # its class, and why
         self.date = signs.date
         self.age = 0  # how many entries stand between it and the file's newest end
-        self.use = Use()
+        self.use = _NO_USE
         self.held_by: str | None = None
         self.is_current = False
         self.is_at_top = False

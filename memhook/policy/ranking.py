@@ -38,7 +38,8 @@ def rank(
         verdict = classify(signs[entry], restored, own_patterns=settings.protect is not None)
         size = on_disk(b"".join(document.page.lines[entry.start : entry.end]))
         candidates[entry] = Candidate(entry, size, signs[entry], verdict)
-        candidates[entry].use = use_of(entry, days)
+        if days:
+            candidates[entry].use = use_of(entry, days)
     newest_first = [candidates[entry] for entry in reversed(by_age)]
     for age, candidate in enumerate(newest_first):
         candidate.age = age

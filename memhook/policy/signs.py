@@ -14,6 +14,7 @@ from memhook.startup import pattern
 
 LONGEST_NAME = 120  # a longer label is prose, whose words do not name a section
 
+_SUB_INDEX_NAMES = frozenset(words.SUB_INDEX_NAMES)
 _SUPERSEDED = "labelled superseded"
 _COMPOUND_LOG = pattern(r"(?i)\b([^\W_]+)[-_]logs?\b|\blogs?[-_][^\W\d_]+")
 
@@ -175,9 +176,9 @@ class SignReader:
             for kind in (parts[0], declared):
                 if kind in words.VALUED_TOPIC_TYPES:
                     return f"a {kind} memory"
-            if signs.is_event and not set(folders).isdisjoint(words.ARCHIVE_NAMES):
+            if folders and signs.is_event and not set(folders).isdisjoint(words.ARCHIVE_NAMES):
                 continue  # a write-up that was filed away
-            is_index = not {*folders, parts[0], parts[-1]}.isdisjoint(words.SUB_INDEX_NAMES)
+            is_index = not _SUB_INDEX_NAMES.isdisjoint([*folders, parts[0], parts[-1]])
             if is_index or file == "memory" or name.startswith("MEMORY"):
                 return "links an archive or index"
         return None

@@ -25,8 +25,6 @@ class Use:
 
 
 def use_of(entry: Entry, days: list[Day]) -> Use:
-    if not days:
-        return Use()
     by_line = [names for text in entry.texts if (names := identifiers_in(text))]
     used = {}
     for names in by_line:

@@ -1,14 +1,13 @@
-"""For each term, the entries that hold it, and how to score them: BM25F."""
+"""Which entries hold a term, and how to score them: BM25F."""
 
 from __future__ import annotations
 
-import math
+from memhook.recall.terms import term_of, words_for
 
 SATURATION = 1.2  # k1
 LENGTH_WEIGHT = 0.75  # b
 PART_WEIGHT = 0.5
 FEWEST_ENTRIES = 30  # among fewer, a term's rarity says little
-MOST_HOLDERS = 5_000  # a term that more entries hold is slow to count and tells nothing
 FULL_WEIGHT = 4  # that of a word in the entry itself. One in a topic file's body has 1.
 SHORTEST_USUAL = 20 * FULL_WEIGHT  # or among terse entries, every sentence would count as long
 
@@ -20,48 +19,72 @@ class Match:
         self.score = 0.0
 
 
+class _Lookup:
+    def __init__(self, words: list[str], weight: float) -> None:
+        self.words = words
+        self.weight = weight
+        self.amounts: dict[int, int] = {}  # by weight, in each entry that holds any of the words
+
+
 class Index:
-    """Numbers are kept as characters, because a string is far quicker to load than a list."""
+    """The plain words of each entry: its own, and those of its topic files' bodies.
 
-    def __init__(self, lengths: list[int], postings: dict[str, str], names: dict[str, str]) -> None:
-        self.lengths = lengths  # of each entry, by weight
-        self.postings = postings  # an entry's number and the term's weight in it, by turns
-        self.names = names  # for each identifier, the numbers of the entries that hold it
+    A prompt reads through them sooner than it could load a table of terms, and no trim builds one.
+    """
 
-    def holders_of_name(self, name: str) -> list[int]:
-        return list(map(ord, self.names.get(name, "")))
+    def __init__(self, entries: list[tuple[str, str]]) -> None:
+        self.entries = entries
 
     def matches(self, query: list[str], parts_too: bool = False) -> list[Match]:
         """Best first. A term that one entry of usual length holds once is worth 1 to it."""
-        lookups = [(1.0, self.postings.get(term, "")) for term in query]
+        lookups = [_Lookup(words_for(term), 1.0) for term in query]
         if parts_too:
-            lookups += [(PART_WEIGHT, self._postings_of_part(term)) for term in query]
-        total = max(len(self.lengths), FEWEST_ENTRIES)
-        usual_length = max(sum(self.lengths) / max(len(self.lengths), 1), SHORTEST_USUAL)
-        found: dict[str, Match] = {}
-        for weight, postings in sorted(lookups, key=lambda lookup: len(lookup[1])):
-            holders = len(postings) // 2
-            if holders > MOST_HOLDERS and found:
-                break
-            worth = weight * (SATURATION + 1) * _rarity(holders, total) / _rarity(1, total)
-            for number, amount in zip(postings[::2], postings[1::2]):
+            lookups += self._lookups_of_parts(query)
+        lengths = self._count(lookups)
+        total = max(len(lengths), FEWEST_ENTRIES)
+        usual_length = max(sum(lengths) / max(len(lengths), 1), SHORTEST_USUAL)
+        found: dict[int, Match] = {}
+        for lookup in [lookup for lookup in lookups if lookup.amounts]:
+            rarity = _rarity(len(lookup.amounts), total) / _rarity(1, total)
+            worth = lookup.weight * (SATURATION + 1) * rarity
+            for number, amount in lookup.amounts.items():
                 if number not in found:
-                    found[number] = Match(ord(number))
-                match = found[number]
-                length = self.lengths[match.number] / usual_length
-                count = ord(amount) / FULL_WEIGHT / (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * length)
-                match.shared += 1
-                match.score += worth * count / (count + SATURATION)
+                    found[number] = Match(number)
+                length = lengths[number] / usual_length
+                count = amount / FULL_WEIGHT / (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * length)
+                found[number].shared += 1
+                found[number].score += worth * count / (count + SATURATION)
         return sorted(found.values(), key=lambda match: (-match.score, -match.number))
 
-    def _postings_of_part(self, part: str) -> str:
-        """Those of the longer terms that have `part` in them."""
-        amounts: dict[str, str] = {}
-        for term, postings in self.postings.items():
-            if part in term and part != term:
-                amounts.update(zip(postings[::2], postings[1::2]))
-        return "".join(number + amount for number, amount in amounts.items())
+    def _count(self, lookups: list[_Lookup]) -> list[int]:
+        """Fills in their amounts, and returns each entry's length: its distinct words, by weight."""
+        wanted: dict[str, list[_Lookup]] = {}
+        for lookup in lookups:
+            for word in set(lookup.words):
+                wanted.setdefault(word, []).append(lookup)
+        vocabulary = set(wanted)
+        lengths = [0] * len(self.entries)
+        for number, (own, linked) in enumerate(self.entries):
+            for words, weight in ((own.split(), FULL_WEIGHT), (linked.split(), 1)):
+                distinct = set(words)
+                lengths[number] += weight * len(distinct)
+                for word in distinct & vocabulary:
+                    amount = weight * words.count(word)
+                    for lookup in wanted[word]:
+                        lookup.amounts[number] = lookup.amounts.get(number, 0) + amount
+        return lengths
+
+    def _lookups_of_parts(self, query: list[str]) -> list[_Lookup]:
+        """For each term, the longer ones that have it in them."""
+        known = {word for entry in self.entries for text in entry for word in text.split()}
+        lookups = []
+        for term in query:
+            longer = [word for word in known if term in word and term_of(word) not in ("", term)]
+            lookups.append(_Lookup(longer, PART_WEIGHT))
+        return lookups
 
 
 def _rarity(holders: int, total: int) -> float:
+    import math
+
     return math.log(1 + (total - holders + 0.5) / (holders + 0.5))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from memhook.document.dates import Calendar
 from memhook.document.links import linked_files
 from memhook.document.markdown import HEADING
 from memhook.document.page import Page
@@ -12,7 +11,7 @@ from memhook.document.passages import passages_of
 from memhook.document.presence import Presence
 from memhook.document.text import plain_lines, split_lines
 from memhook.recall.notes import Note
-from memhook.recall.terms import terms
+from memhook.recall.terms import distinct_terms, plain_words, words_for
 from memhook.store import files
 from memhook.store.memory import Memory
 from memhook.store.state import today
@@ -36,15 +35,21 @@ class Loaded:
         """What stayed is taken to be the newer, unless the dates say otherwise."""
         page = self._page
         links = linked_files(note.text)
-        own = {term for term in terms(note.text) if not term.isdigit()}
-        calendar = Calendar(today(), page.texts)
+        own = {term for term in distinct_terms(note.text) if not term.isdigit()}
+        stems = {word: term for term in own for word in words_for(term)}
         for passage in passages_of(page.texts, page.kinds):
             text = " ".join(page.texts[passage.start : passage.end])
             if passage.kind == HEADING or identifier not in text.lower():
                 continue
-            shared = own.intersection(terms(text))
+            shared = {stems[word] for word in stems.keys() & plain_words(text).split()}
             if 2 * len(shared) >= len(own) and len(shared) > 1:
                 is_another_topic = bool(links) and links[0] not in (linked_files(text) or links)
-                if not is_another_topic and not 0 < calendar.latest(text) < note.date:
+                if not is_another_topic and not 0 < _date_of(text) < note.date:
                     return True
         return False
+
+
+def _date_of(text: str) -> int:
+    from memhook.document.dates import Calendar
+
+    return Calendar(today(), [text]).latest(text)

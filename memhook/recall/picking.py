@@ -12,7 +12,7 @@ from memhook.store.memory import Memory
 
 MOST_NOTES = 3
 FEWEST_SHARED_TERMS = 3
-THRESHOLD = 1.03  # docs/recall.md says how it was set
+THRESHOLD = 1.07  # docs/recall.md says how it was set
 SHARE_OF_BEST = 0.8
 MOST_OTHER_TERMS = 3  # beside an identifier that is to recall by itself
 MOST_HOLDERS = 2
@@ -34,7 +34,7 @@ def notes_for(memory: Memory, prompt: str) -> list[Note]:
         from memhook.recall.stocking import stock_now
 
         shelf = stock_now(memory)
-    by_name = _by_identifier(shelf.index, names, query)
+    by_name = _by_identifier(shelf, names, query)
     by_terms = _by_terms(shelf.index, query)
     if not (by_name or by_terms):
         return []
@@ -55,14 +55,14 @@ def notes_for(memory: Memory, prompt: str) -> list[Note]:
     return list(picks.values())[:MOST_NOTES]
 
 
-def _by_identifier(index: Index, names: list[str], query: list[str]) -> dict[int, str]:
+def _by_identifier(shelf: Shelf, names: list[str], query: list[str]) -> dict[int, str]:
     found = {}
-    for name in names:
-        holders = index.holders_of_name(name)
-        if 0 < len(holders) <= MOST_HOLDERS:
-            plain = name.replace("-", "").replace("_", "")
-            others = [term for term in query if term not in plain and term[:-1] not in plain]
-            if len(others) <= MOST_OTHER_TERMS:
+    for name in dict.fromkeys(names):
+        plain = name.replace("-", "").replace("_", "")
+        others = [term for term in query if term not in plain and term[:-1] not in plain]
+        if len(others) <= MOST_OTHER_TERMS:
+            holders = shelf.holders_of(name)
+            if len(holders) <= MOST_HOLDERS:
                 found.update(dict.fromkeys(holders[::-1], name))
     return found
 

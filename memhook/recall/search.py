@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from functools import cache, partial
-
 from memhook.actions.finding import LOADED, Found, Holdings
+from memhook.actions.trim import topic_reader
 from memhook.document.phrases import fold
 from memhook.putback.departure import TOPIC
 from memhook.recall.indexing import index_of
 from memhook.recall.notes import Note
 from memhook.recall.terms import distinct_terms
-from memhook.store.topics import OPENING_BYTES, topic_text
+from memhook.store.topics import OPENING_BYTES
 
 SHORTEST_ID = 4  # anything shorter is more likely a word
 _BY_ID = float("inf")
@@ -24,7 +23,7 @@ def search_memory(holdings: Holdings, words: str, with_loaded: bool) -> list[tup
     listed = {found.piece.full_id for _, found in ranked}
     notes = list(map(_note, entries))
     if query := distinct_terms(words):
-        index = index_of(notes, cache(partial(topic_text, holdings.memory.folder)), OPENING_BYTES)
+        index = index_of(notes, topic_reader(holdings.memory), OPENING_BYTES)
         scores = [(match.score, match.number) for match in index.matches(query, parts_too=True)]
     else:  # words too common to be indexed are looked for as they stand
         numbers = [at for at, note in enumerate(notes) if fold(words) in fold(note.text)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from memhook import __version__
+from memhook.document.identifiers import identifiers_in
 from memhook.document.size import CLIFF, on_disk
 from memhook.recall.index import Index
 from memhook.recall.notes import Note, Saved
@@ -20,21 +21,29 @@ class Shelf:
     def note(self, number: int) -> Note:
         return Note.from_saved(self._notes[number])
 
+    def holders_of(self, name: str) -> list[int]:
+        """The numbers of the notes that hold an identifier, perhaps as a file's name."""
+        holders = []
+        for number, (_, text, *_) in enumerate(self._notes):
+            if name in text.lower():
+                own = identifiers_in(text)
+                if name in own or name in [file.rpartition(".")[0] for file in own]:
+                    holders.append(number)
+        return holders
+
     def save(self, memory: Memory, stamp: object) -> None:
-        index = self.index
         if not self._notes and not files.stamp(memory.overflow):
             memory.private.remove(private.INDEX)  # so that a prompt sees at a glance there is none
             return
-        tables = index.lengths, index.postings, index.names
-        memory.private.save(private.INDEX, (stamp, tables, self._notes, self.cut_line))
+        memory.private.save(private.INDEX, (stamp, self.index.entries, self._notes, self.cut_line))
 
     @classmethod
     def load(cls, memory: Memory, data: bytes) -> Shelf | None:
         saved = memory.private.load(private.INDEX)
         if saved is None or saved[0] != shelf_stamp(memory, data):
             return None
-        _, tables, notes, cut_line = saved
-        return cls(Index(*tables), notes, cut_line)
+        _, entries, notes, cut_line = saved
+        return cls(Index(entries), notes, cut_line)
 
 
 def shelf_stamp(memory: Memory, data: bytes) -> object:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from memhook.actions.editor import Editor
-from memhook.actions.trim import Trim
+from memhook.actions.trim import Trim, topic_reader
 from memhook.document import pointer
 from memhook.document.cliff import cut_line_of
 from memhook.document.links import Topic, linked_files
@@ -39,7 +39,7 @@ def restock(editor: Editor, records: Records) -> None:
     hidden = sorted(item for item in editor.listing.items() if item[0] not in loaded)
     key = digest(ascii([stamp, list(records.ledger.out), hidden]).encode())
     if key != editor.state.stocked or not os.path.exists(memory.private.path(private.INDEX)):
-        _shelf(records, editor.listing, editor.topic_text).save(memory, stamp)
+        _shelf(records, editor.listing, editor.topic).save(memory, stamp)
         editor.state.stocked = key
 
 
@@ -58,10 +58,10 @@ def stock_now(memory: Memory) -> Shelf:
 def _shelf_from_disk(memory: Memory) -> tuple[Shelf, object]:
     stamp = shelf_stamp(memory, memory.peek() or b"")
     listing = topics.scan(memory.folder)
-    return _shelf(Records(memory), listing, lambda n: topics.topic_text(memory.folder, n)), stamp
+    return _shelf(Records(memory), listing, topic_reader(memory)), stamp
 
 
-def _shelf(records: Records, listing: topics.Listing, read_topic: Callable[[str], str]) -> Shelf:
+def _shelf(records: Records, listing: topics.Listing, read_topic: Callable[[str], Topic]) -> Shelf:
     cut_line = cut_line_of(records.data, records.memory.is_main)
     entries = _moved(records) + (_cut(records, cut_line) if cut_line else [])
     # An entry that was written again and again takes one place.
@@ -96,7 +96,7 @@ def _cut(records: Records, cut_line: int) -> list[Note]:
 
 
 def _unlinked(
-    records: Records, listing: topics.Listing, read_topic: Callable[[str], str]
+    records: Records, listing: topics.Listing, read_topic: Callable[[str], Topic]
 ) -> list[Note]:
     """A topic file that a moved entry links is found through that entry."""
     linked = set(linked_files("\n".join(records.page.texts)))
@@ -108,7 +108,7 @@ def _unlinked(
     for name in sorted(set(listing) - linked):
         if not forgotten.isdisjoint(map(mark_of, pointer.names_of("", [name]))):
             continue
-        topic = Topic(read_topic(name))
+        topic = read_topic(name)
         about = topic.value("description") or topic.body.strip().lstrip("# ").partition("\n")[0]
         text = f"{name}: {' — '.join(filter(None, [topic.value('name'), about[:300]]))}"
         notes.append(Note(digest(encode(name)), text, "", 0, "a topic file that nothing links"))

@@ -2,62 +2,70 @@
 
 from __future__ import annotations
 
-import unicodedata
-
 from memhook.document import words
-from memhook.document.phrases import UNSPACED_SCRIPTS, fold
-from memhook.startup import pattern
+from memhook.startup import cached, pattern
 
-LONGEST_TERM = 40
 _COMMON = frozenset(words.COMMON.split())
 _SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _TO_WORDS = bytes.maketrans(_SIGNS, b" " * len(_SIGNS))
+_SMALL = b"abcdefghijklmnopqrstuvwxyz0123456789 "
+_TO_SHAPE = bytes(code if code in _SMALL else ord("A") for code in range(256))
+# In such a shape, the rest of a word that has a capital inside it, or anything that is not ASCII.
+_UNUSUAL = pattern(r"A(?<! A)[^ ]*")
 _RUN = pattern(r"[\u2e80-\ud7ff\uf900-\ufaff]+|[^\W_\u2e80-\ud7ff\uf900-\ufaff]+")
 _HUMP = pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
-class _TermsOfWord(dict[bytes, tuple[str, ...]]):
-    def __missing__(self, word: bytes) -> tuple[str, ...]:
-        text = word.decode()
-        if word.isascii() and (word[1:].islower() or word.isdigit()):
-            found = _stemmed(text.lower())
-        else:
-            runs = _RUN.findall(unicodedata.normalize("NFC", text))
-            found = tuple(term for run in runs for term in _terms_of_run(run))
-        self[word] = found
-        return found
-
-
-_TERMS = _TermsOfWord()
-
-
-def terms(text: str) -> list[str]:
-    """In the order of the text, and as often as they stand in it."""
-    found: list[str] = []
-    for word in text.encode("utf-8", "replace").translate(_TO_WORDS).split():
-        found += _TERMS[word]
-    return found
+def plain_words(text: str) -> str:
+    """In lower case, without signs or accents. A camelCase word is followed by its parts."""
+    spaced = f" {text}".encode("utf-8", "replace").translate(_TO_WORDS)
+    pieces: list[bytes] = []
+    done = 0
+    for unusual in _UNUSUAL.finditer(spaced.translate(_TO_SHAPE).decode()):
+        start = spaced.rfind(b" ", 0, unusual.start()) + 1
+        pieces += spaced[done:start], _spelled_out(spaced[start : unusual.end()])
+        done = unusual.end()
+    return b"".join([*pieces, spaced[done:]]).lower().decode()
 
 
 def distinct_terms(text: str) -> list[str]:
-    return list(dict.fromkeys(terms(text)))
+    """In the order of the text."""
+    return list(dict.fromkeys(filter(None, map(term_of, plain_words(text).split()))))
 
 
-def _terms_of_run(run: str) -> list[str]:
-    if run[0] >= UNSPACED_SCRIPTS:  # these scripts do not part their words, so pairs stand in
-        letters = "".join(filter(str.isalnum, run))
-        return [letters[at : at + 2] for at in range(max(1, len(letters) - 1)) if letters]
-    humps = _HUMP.findall(run) if run.isascii() else []
-    parts = [run] if humps == [run] else [run, *humps]
-    return [term for part in parts for term in _stemmed(fold(part).replace(" ", ""))]
-
-
-def _stemmed(word: str) -> tuple[str, ...]:
+@cached
+def term_of(word: str) -> str:
+    """The stem of a plain word, or nothing if it is too common to tell anything."""
     if len(word) < 2 or word in _COMMON:
-        return ()
-    word = word[:LONGEST_TERM]
+        return ""
     if word[-1] in "sged":
         for ending, replacement in words.STEM_ENDINGS:
             if word.endswith(ending) and len(word) - len(ending) >= 3:
-                return (word[: -len(ending)] + replacement,)
-    return (word,)
+                return word[: -len(ending)] + replacement
+    return word
+
+
+def words_for(term: str) -> list[str]:
+    """All the plain words that have this stem. With them, no entry's words need be stemmed."""
+    inflected = [term.removesuffix(stand_in) + ending for ending, stand_in in words.STEM_ENDINGS]
+    return [word for word in (term, *inflected) if term_of(word) == term]
+
+
+@cached
+def _spelled_out(word: bytes) -> bytes:
+    import unicodedata
+
+    runs = _RUN.findall(unicodedata.normalize("NFC", word.decode()))
+    return " ".join([part for run in runs for part in _parts_of(run)]).encode()
+
+
+def _parts_of(run: str) -> list[str]:
+    from memhook.document.phrases import UNSPACED_SCRIPTS, fold
+
+    if run[0] >= UNSPACED_SCRIPTS:  # these scripts do not part their words, so pairs stand in
+        letters = "".join(filter(str.isalnum, run))
+        return [letters[at : at + 2] for at in range(max(1, len(letters) - 1))]
+    if not run.isascii():
+        return [fold(run).replace(" ", "")]
+    humps = _HUMP.findall(run)
+    return [run] if humps == [run] else [run, *humps]

@@ -56,7 +56,7 @@ class PrivateStore:
         except OSError as error:
             self.has_stumbled = self.has_stumbled or not files.is_lasting(error)
             return None
-        checksum, value = data[:_CHECKSUM_DIGITS], data[_CHECKSUM_DIGITS:]
+        checksum, value = data[:_CHECKSUM_DIGITS], memoryview(data)[_CHECKSUM_DIGITS:]
         if not value or checksum != digest(value).encode():
             return None
         return marshal.loads(value)
