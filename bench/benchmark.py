@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from bench import histories, peers
+from bench.histories import resetter
 from bench.timing import Case, print_table
 from tests.support.machine import Machine, build_zipapp, command_of, write
 from tests.support.samples import bullets, linked_index
@@ -134,19 +135,6 @@ class Bench:
             self.cases.append(case := Case(f"{name}, {state}", None, machine, words))
             if state == "trimming":
                 case.trims, case.prepare = True, resetter(machine)
-
-
-def resetter(machine: Machine) -> Callable[[], None]:
-    """Puts the memory's folder back as it is now, with no private store."""
-    pristine = Path(tempfile.mkdtemp(dir=machine.root))
-    shutil.copytree(machine.folder, pristine, dirs_exist_ok=True)
-
-    def reset() -> None:
-        shutil.rmtree(machine.stores, ignore_errors=True)
-        shutil.rmtree(machine.folder)
-        shutil.copytree(pristine, machine.folder)
-
-    return reset
 
 
 def main() -> None:

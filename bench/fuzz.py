@@ -1,19 +1,23 @@
-"""Fuzzes the splitter or the overflow reader, guided by coverage. Needs `pip install atheris`.
+"""Fuzzes one reader, guided by coverage. Needs `pip install atheris`.
 
-python -m bench.fuzz splitter|overflow SECONDS
+python -m bench.fuzz splitter|log|reconciling|format-1 SECONDS
 """
 
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import atheris
 
 with atheris.instrument_imports(include=["memhook"]):
+    from memhook.overflow import codec
     from tests.support import invariants
 from tests.support.machine import ROOT
 from tests.support.samples import EXAMPLE
 from tests.support.strategies import LINES
+
+SAMPLES = ROOT / "tests/samples"
 
 
 def splitter(data):
@@ -23,10 +27,20 @@ def splitter(data):
 
 def main():
     name, seconds = sys.argv[1:]
-    sample = (ROOT / "tests/samples/format-1/MEMORY-overflow.md").read_bytes()
+    old = (SAMPLES / "format-1/MEMORY-overflow.md").read_bytes()
+    overflow = (SAMPLES / "format-2/MEMORY-overflow.md").read_bytes()
+    log = [path.read_bytes() for path in sorted(SAMPLES.glob("format-2/.memhook-log/*.json"))]
+    operations = list(map(codec.decode, log))
+    odd_lines = [b"\n".join(LINES), b"\r\n".join(LINES[::-1])]
     check, longest, seeds = {
-        "splitter": (splitter, 600, [EXAMPLE[:600], b"\n".join(LINES), b"\r\n".join(LINES[::-1])]),
-        "overflow": (invariants.check_reader, len(sample), [sample, sample[:2500]]),
+        "splitter": (splitter, 600, [EXAMPLE[:600], *odd_lines]),
+        "log": (invariants.check_log_reader, max(map(len, log)), log),
+        "reconciling": (
+            partial(invariants.check_reconciling, operations=operations),
+            len(overflow) + 600,
+            [overflow, *odd_lines],
+        ),
+        "format-1": (invariants.check_format_1_reader, len(old), [old, old[:2500]]),
     }[name]
     folder = Path(tempfile.mkdtemp())  # kept, since a failing input is saved here
     for number, seed in enumerate(seeds):

@@ -1,7 +1,11 @@
 """Gives a machine the past that a case needs: moved entries, a long log, or transcripts."""
 
 import json
+import shutil
+import tempfile
 import time
+from collections.abc import Callable
+from pathlib import Path
 
 from memhook.actions.trim import operation_for
 from memhook.overflow import codec
@@ -48,3 +52,16 @@ def write_transcripts(machine: Machine, megabytes: int, sessions: int = 20) -> N
     repeats = round(megabytes * 1e6 / sessions / len(data))
     for session in range(sessions):
         write(machine.folder.parent / f"{session}.jsonl", data * repeats)
+
+
+def resetter(machine: Machine) -> Callable[[], None]:
+    """Puts the memory's folder back as it is now, with no private store."""
+    pristine = Path(tempfile.mkdtemp(dir=machine.root))
+    shutil.copytree(machine.folder, pristine, dirs_exist_ok=True)
+
+    def reset() -> None:
+        shutil.rmtree(machine.stores, ignore_errors=True)
+        shutil.rmtree(machine.folder)
+        shutil.copytree(pristine, machine.folder)
+
+    return reset

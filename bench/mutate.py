@@ -10,13 +10,15 @@ from tests.support.machine import ROOT
 
 _ROWS = Path(__file__).with_name("mutations.tsv").read_text(encoding="utf-8").splitlines()
 MUTATIONS = [row.split("\t") for row in _ROWS if not row.startswith("#")]
-TESTS = ["tests/policy", "tests/store", "tests/claude/test_events.py", "tests/cli"]
 TESTS_FAILED = 1
+SUBJECTS = ["policy", "document", "store", "hook", "overflow", "claude", "actions", "recall", "cli"]
 
 
 def is_caught(copy, file):
-    nearest_first = sorted(TESTS, key=lambda tests: file.partition("/")[0] not in tests)
-    command = [sys.executable, "-B", "-m", "pytest", "-x", "-n0", *nearest_first]
+    """The tests nearest to the file run first, and the first failure ends the run."""
+    subjects = sorted(SUBJECTS, key=lambda subject: not file.startswith(subject))
+    tests = [f"tests/{name}" for name in (*subjects, "putback", "test_settings.py")]
+    command = [sys.executable, "-B", "-m", "pytest", "-x", "-n0", *tests]
     return subprocess.run(command, cwd=copy, capture_output=True).returncode == TESTS_FAILED
 
 

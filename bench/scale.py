@@ -1,9 +1,11 @@
-"""Measures how the time and memory of a trim and its undo grow with the file. Linux only."""
+"""Measures how the time and memory of a trim, undo and restore grow with the file. Linux only."""
 
 import sys
 import tempfile
 from pathlib import Path
 
+from bench.histories import resetter
+from bench.timing import cost
 from tests.support.machine import Machine, build_zipapp
 from tests.support.samples import bullets, linked_index, sections
 
@@ -19,37 +21,42 @@ SHAPES = {
 }
 
 
-# A child's peak memory starts from its parent's, so a bare interpreter starts it.
-LAUNCHER = """
-import os, sys, time
-started = time.perf_counter()
-_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
-print(time.perf_counter() - started, usage.ru_maxrss / 1024, file=sys.stderr)
-sys.exit(bool(status))
-"""
+def rewritten(text):
+    """As the model might leave a trimmed file: every line in other words."""
+    return text.replace("](", " again](").replace("detail", "particular")
 
 
-def cost(machine, command, stdin=b""):
-    """Seconds, and peak megabytes."""
-    done = machine.spawn([sys.executable, "-I", "-S", "-c", LAUNCHER, *command], stdin, check=True)
-    return tuple(map(float, done.stderr.split()))
+def costs(machine, text):
+    """Of a trim by the hook, and of each way back from it."""
+
+    def measure(command, stdin=b""):
+        return cost(machine, sys.executable, command, stdin)
+
+    machine.remember(text)
+    machine.configure(floor="yield")
+    found = [measure(machine.hook_command("Stop"), machine.payload("Stop"))]
+    ids = [result["id"] for result in machine.found()]
+    trimmed, reset = machine.text(), resetter(machine)
+    found.append(measure(machine.command("undo")))
+    assert machine.text() == text
+    for words in (["undo"], ["restore", *ids]):
+        reset()
+        machine.remember(rewritten(trimmed))
+        found.append(measure(machine.command(*words)))
+        assert machine.text() != rewritten(trimmed)
+    return found
 
 
 def main():
-    print("| File | Trim, 1x | 10x | 100x | Undo, 1x | 10x | 100x |\n|---|--:|--:|--:|--:|--:|--:|")
+    print("| File | Size | Trim | Undo | Undo after a rewrite | Restore of every id |")
+    print("|---|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         zipapp = build_zipapp(Path(scratch, "memhook.pyz"))
         for name, shape in SHAPES.items():
-            trims, undos = [], []
             for times in (1, 10, 100):
                 machine = Machine(Path(tempfile.mkdtemp(dir=scratch)), zipapp)
-                machine.remember(shape(times))
-                machine.configure(floor="yield")
-                trims.append(cost(machine, machine.hook_command("Stop"), machine.payload("Stop")))
-                undos.append(cost(machine, machine.command("undo")))
-                assert machine.text() == shape(times)
-            cells = [f"{seconds:.2f} s, {peak:.0f} MB" for seconds, peak in trims + undos]
-            print(f"| {name} | {' | '.join(cells)} |", flush=True)
+                cells = [f"{s:.2f} s, {peak:.0f} MB" for s, peak in costs(machine, shape(times))]
+                print(f"| {name} | {times}x | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
