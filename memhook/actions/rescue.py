@@ -11,7 +11,7 @@ import time
 from memhook.claude import git
 from memhook.document.entries import Document, Span
 from memhook.document.page import Page
-from memhook.document.text import BOM, newline_of, split_lines
+from memhook.document.text import BOM, join_lines, newline_of, split_lines
 from memhook.errors import Refusal
 from memhook.policy.value import ORDINARY
 from memhook.putback.departure import TEXT, Departure, Piece
@@ -111,7 +111,7 @@ def departure_of(lines: list[bytes]) -> Departure:
 def append_to(memory: Memory, lines: list[bytes]) -> None:
     current = memory.peek() or b""
     newline = newline_of(current)
-    text = b"".join(line if line.endswith(b"\n") else line + newline for line in lines)
+    text = join_lines([*lines, b""], newline)
     if current[-1:] not in (b"", b"\n"):
         text = newline + text
     files.append(memory.target, text, os.stat(memory.displaced))

@@ -12,10 +12,11 @@ from memhook.document import pointer
 from memhook.document.page import Page
 from memhook.document.pins import with_pin
 from memhook.errors import Refusal
-from memhook.overflow.operation import DROP, RESTORE, Operation
+from memhook.overflow.operation import DROP, EDIT, RESTORE, Operation
 from memhook.overflow.records import Records
 from memhook.policy.history import restore_marks
 from memhook.putback.departure import TEXT, TOPIC, Piece
+from memhook.putback.merging import can_merge, merged
 from memhook.putback.restoring import restored
 from memhook.putback.undoing import undone
 from memhook.store import files
@@ -75,6 +76,12 @@ def _with_entries(
         if pinning:
             departure, pieces = departure.with_lines({p: with_pin(p.lines) for p in pieces})
         page = Page(data)
+        if operation.kind == EDIT:
+            for section in [piece for piece in pieces if can_merge(page, piece)]:
+                pieces.remove(section)
+                if (data := merged(page, section)) != page.data:
+                    returned.add(section.full_id)
+                page = Page(data)
         if operation.kind == DROP and not any(page.texts) and pieces == departure.entries:
             data, ids = undone(page, departure, set(), [])
         else:

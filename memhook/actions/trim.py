@@ -26,11 +26,7 @@ class Trim:
     """A plan, which has not been carried out until `is_done` says so."""
 
     def __init__(
-        self,
-        records: Records,
-        force: bool = False,
-        with_use: bool = True,
-        editor: Editor | None = None,
+        self, records: Records, force: bool = False, use: bool = True, editor: Editor | None = None
     ) -> None:
         self.records = records
         self.memory = memory = records.memory
@@ -40,7 +36,7 @@ class Trim:
         document = Document(records.page, today())
         read = editor.topic if editor else topic_reader(memory)
         linked = {name: read(name) for entry in document.entries for name in entry.links}
-        days = days_of_use(records) if with_use and memory.settings.use else []
+        days = days_of_use(records) if use and memory.settings.use else []
         forced, unforced = (digest(memory.settings.described() + b"%d" % f) for f in (1, 0))
         self._limits = forced if force else unforced
         history = records.history([forced, self._limits])
@@ -90,7 +86,7 @@ def operation_for(plan: Plan, operation: Operation) -> Operation:
 
 def trim_memory(editor: Editor, force: bool = False, only: list[str] | None = None) -> Trim:
     while True:
-        trim = Trim(editor.read(), force, with_use=not only, editor=editor)
+        trim = Trim(editor.read(), force, use=not only, editor=editor)
         if only:
             trim.choose(only)
         if trim.carry_out(editor):

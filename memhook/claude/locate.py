@@ -9,6 +9,7 @@ from memhook.claude.configure import Configuration
 from memhook.claude.project import Project
 from memhook.store import files, private
 from memhook.store.memory import NAME, Memory
+from memhook.store.state import State
 
 SHARED_AGENTS = "agent-memory"
 LOCAL_AGENTS = "agent-memory-local"
@@ -52,7 +53,7 @@ class Locator:
         return [self.memory(f"{home}{os.sep}{name}{os.sep}{NAME}", name) for name in names]
 
     def everywhere(self) -> list[Memory]:
-        """The memories of every project that the client lists, or has a folder for."""
+        """The memories of every project that the client knows, or that a hook has seen."""
         found = self.main() + self.agents()
         for folder in self.project.known_projects():
             other = Locator(Project(folder), self.flags)
@@ -60,6 +61,11 @@ class Locator:
         projects = os.path.join(self.project.memories, "projects")
         for name in files.names_in(projects):
             found.append(self.memory(os.path.join(projects, name, "memory", NAME), None))
+        stores = private.stores_in(self.project.config)
+        for name in files.names_in(stores):  # a project of agents alone may be on neither list
+            state = State(private.PrivateStore(os.path.join(stores, name)).load(private.STATE))
+            if state.path and (memory := self.at(state.path)).agent:
+                found.append(memory)
         return found
 
     def at(self, path: str) -> Memory:

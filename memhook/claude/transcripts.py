@@ -160,8 +160,7 @@ class _Reader:
         command = str(arguments.get("command", ""))
         if "agent-memory" in path or any(s in command for s in ("memhook", "MEMORY", self._folder)):
             return []
-        values = [value if isinstance(value, str) else repr(value) for value in arguments.values()]
-        return [self._unquoted(value) for value in values]
+        return [self._unquoted(str(value)) for value in arguments.values()]
 
     def _unquoted(self, text: str) -> str:
         lines = text[:MOST_CHARACTERS].split("\n")

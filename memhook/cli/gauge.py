@@ -9,8 +9,9 @@ def gauge(size: int, budget: int, cliff: int, cells: int) -> str:
     """`[#####|##.]` has the budget at the bar and the cliff at the end, and `!` past it."""
     room = cells // 4
     bar = f"[{_filled(size, budget, cells - room)}|{_filled(size - budget, cliff - budget, room)}]"
-    colour = RED if size > cliff else YELLOW if size > budget else GREEN
-    return painted(bar + ("!" if size > cliff else " "), colour)
+    if size > cliff:
+        return painted(f"{bar}!", RED)
+    return painted(f"{bar} ", YELLOW if size > budget else GREEN)
 
 
 def _filled(amount: int, whole: int, cells: int) -> str:

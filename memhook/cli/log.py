@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 
 from memhook.actions.finding import Holdings
+from memhook.actions.watch import records_with_losses
 from memhook.cli.output import BOLD, WIDTH, fitted, painted, say, say_json, say_line, short_path
 from memhook.cli.targets import for_each, memories_for
 from memhook.document.dates import Calendar
@@ -13,7 +14,6 @@ from memhook.errors import Refusal
 from memhook.naming import counted, lead_of
 from memhook.overflow import operation as kinds
 from memhook.overflow.operation import Operation
-from memhook.overflow.records import Records
 from memhook.store.memory import Memory
 from memhook.store.state import today
 
@@ -62,7 +62,7 @@ def _date(text: str) -> str:
 
 def _operations(memory: Memory) -> list[tuple[tuple[str, int], LoggedOperation]]:
     """Each with the key that orders it."""
-    holdings = Holdings(Records(memory))
+    holdings = Holdings(records_with_losses(memory))
     found: list[tuple[tuple[str, int], LoggedOperation]] = []
     for operation in holdings.operations.values():
         report: LoggedOperation = {

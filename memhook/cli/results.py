@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memhook.actions.finding import DROPPED, LOADED, Found
-from memhook.cli.output import BOLD, WIDTH, fitted, painted, say, say_line
+from memhook.cli.output import BOLD, WIDTH, fitted, painted, say, say_line, short_path
 from memhook.document.text import spelled
 from memhook.invocation import command
 from memhook.naming import counted
@@ -31,7 +31,7 @@ def result_of(memory: Memory, found: Found) -> SearchResult:
     }
 
 
-def show_results(results: list[SearchResult], is_whole: bool) -> None:
+def show_results(results: list[SearchResult], is_whole: bool, with_paths: bool = False) -> None:
     for result in results:
         heading = f"under {result['heading']}" if result["heading"] else ""
         if result["reason"].endswith("a topic file"):
@@ -48,6 +48,8 @@ def show_results(results: list[SearchResult], is_whole: bool) -> None:
         for line in lines:
             say_line(f"    {line}".rstrip())
         say(f"({_whereabouts(result)}{hidden})", 4)
+        if with_paths:
+            say_line(f"    in {short_path(result['path'])}")
 
 
 def show_restore_hint(results: list[SearchResult]) -> None:

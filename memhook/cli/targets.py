@@ -20,6 +20,7 @@ from memhook.store.memory import NAME, Memory
 
 Result = TypeVar("Result")
 FEWEST_FOR_PROGRESS = 5
+_WHERE_TO_LOOK = "log lists the ids, and --path names another memory"
 
 
 def memories_for(options: Namespace) -> list[Memory]:
@@ -82,7 +83,7 @@ def entries_for(options: Namespace, everywhere: bool = False) -> dict[Holdings, 
         }
         full_ids = sorted({full_id for ids in found.values() for full_id in ids})
         if not found:
-            raise problem or Refusal(f"no entry {prefix} in {named(memories)}; log lists the ids")
+            raise problem or Refusal(f"no entry {prefix} in {named(memories)}; {_WHERE_TO_LOOK}")
         if len(full_ids) > 1:
             raise Refusal(f"{prefix} names more than one entry; use one of {_apart(full_ids)}")
         if len(found) > 1 and not everywhere:

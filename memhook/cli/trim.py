@@ -36,7 +36,7 @@ def trim(options: Namespace) -> int:
     if options.json:
         say_json({"files": [reports.plan(o.trim, o.state, o.notes) for o in outcomes]})
     elif is_dry:
-        show_plans(outcomes, options.verbose)
+        show_plans(outcomes, options.verbose, options.force)
     else:
         for outcome in outcomes:
             show_trim(outcome, options.verbose)

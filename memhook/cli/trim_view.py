@@ -18,7 +18,7 @@ class Outcome:
         self.notes = notes or []
 
 
-def show_plans(outcomes: list[Outcome], verbose: bool) -> None:
+def show_plans(outcomes: list[Outcome], verbose: bool, force: bool) -> None:
     """Among several memories, one that is within budget takes a single line."""
     brief = [o for o in outcomes if o.state == OK and len(outcomes) > 1 and not verbose]
     for outcome in brief:
@@ -28,7 +28,8 @@ def show_plans(outcomes: list[Outcome], verbose: bool) -> None:
             print()
         show_plan(outcome.trim, outcome.state, verbose)
     if any(outcome.trim.plan.moving for outcome in outcomes):
-        say("Nothing was written. `trim` carries this out, and `undo` reverses it.")
+        trim = "trim --force" if force else "trim"
+        say(f"Nothing was written. `{trim}` carries this out, and `undo` reverses it.")
 
 
 def show_trim(outcome: Outcome, verbose: bool) -> None:

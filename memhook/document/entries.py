@@ -127,7 +127,7 @@ class Document:
         """A heading or label on its own, for when somebody changes just that."""
         block = Block(TEXT, frame.start)
         block.text_end = block.end = frame.end
-        return Entry(self.page, [block], None)
+        return Entry(self.page, [block], frame.parent)
 
     def _without_title_prose(self, blocks: list[Block]) -> list[Block]:
         page = self.page

@@ -15,6 +15,7 @@ OPENING_WORDS = 5
 OPENING_CHARACTERS = 40
 
 _LAST_WORDS = "grep it for anything that seems to be missing."
+_LEADING_WORDS = ("a", "an", "and", "by", "for", "in", "is", "of", "on", "the", "to", "with")
 _OPENING = pattern(r"(?:[>*-] ?)?memhook moved (\d{1,9}) entr(?:y|ies)\b")
 _LOST = pattern(r", (\d{1,9}) of them lost")
 _NAMES = pattern(r" \((on )?([^()]*?)(?: and \d+ more)?\) to \[")
@@ -109,6 +110,8 @@ def names_of(opening: str, links: list[str]) -> list[str]:
     if len(name) > OPENING_CHARACTERS:
         name = name[:OPENING_CHARACTERS]
         name = name.rpartition(" ")[0] or name
+    while name.rpartition(" ")[2] in _LEADING_WORDS and " " in name:
+        name = name.rpartition(" ")[0]
     return [name] if name else []
 
 

@@ -23,8 +23,12 @@ def split_lines(data: bytes) -> list[bytes]:
 
 def join_lines(lines: list[bytes], newline: bytes) -> bytes:
     """A line that once ended a file gets a terminator if another now follows it."""
-    closed = [line if line.endswith(b"\n") else line + newline for line in lines[:-1]]
-    return b"".join(closed + lines[-1:])
+    pieces = []
+    for line in lines[:-1]:
+        pieces.append(line)
+        if not line.endswith(b"\n"):
+            pieces.append(newline)
+    return b"".join(pieces + lines[-1:])
 
 
 def newline_of(data: bytes) -> bytes:

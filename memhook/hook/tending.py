@@ -40,7 +40,7 @@ def attend(look: Look, memory: Memory, is_loaded: bool, answer: Answer) -> None:
         if was_cut:
             from memhook.hook.cut_lines import give_cut_lines
 
-            give_cut_lines(trim or Trim(Records(memory), with_use=False), answer)
+            give_cut_lines(trim or Trim(Records(memory), use=False), answer)
 
 
 def _tend(look: Look, memory: Memory, answer: Answer) -> Trim | None:
@@ -76,7 +76,7 @@ def _tend(look: Look, memory: Memory, answer: Answer) -> Trim | None:
 def _plan(editor: Editor, records: Records) -> Trim:
     """A file at its floor is planned at every change, but seldom has anything to move."""
     if "floor" in editor.state.told or not editor.memory.settings.hooks_may_trim:
-        trim = Trim(records, with_use=False, editor=editor)
+        trim = Trim(records, use=False, editor=editor)
         if not (trim.plan.moving and editor.memory.settings.hooks_may_trim):
             return trim
     return Trim(records, editor=editor)

@@ -4,13 +4,8 @@ from __future__ import annotations
 
 from memhook.document.text import spelled
 
-STALE = "stale"
-JOURNAL = "journal"
-ORDINARY = "ordinary"
-VALUED = "valued"
-PROTECTED = "protected"
-PINNED = "pinned"
-LEAST_VALUE_FIRST = (STALE, JOURNAL, ORDINARY, VALUED, PROTECTED, PINNED)
+LEAST_VALUE_FIRST = ("stale", "journal", "ordinary", "valued", "protected", "pinned")
+STALE, JOURNAL, ORDINARY, VALUED, PROTECTED, PINNED = LEAST_VALUE_FIRST
 EARLIER_COPY = "an earlier copy"
 
 

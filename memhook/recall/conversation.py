@@ -38,8 +38,9 @@ def start_over(memory: Memory, session: str) -> None:
     if any(owner == key for owner, _, _ in memory.private.load(private.RECALLED) or []):
         with memory.private.locked(PATIENCE):
             given = memory.private.load(private.RECALLED) or []
-            given = [("" if owner == key else owner, *rest) for owner, *rest in given]
-            memory.private.save(private.RECALLED, given)
+            unowned = [("", *rest) for owner, *rest in given if owner == key]
+            others = [row for row in given if row[0] != key]
+            memory.private.save(private.RECALLED, unowned + others)
 
 
 def keep_for_agent(memory: Memory, session: str, notes: list[Note]) -> None:

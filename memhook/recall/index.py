@@ -7,6 +7,7 @@ from memhook.recall.terms import term_of, words_for
 SATURATION = 1.2  # k1
 LENGTH_WEIGHT = 0.75  # b
 PART_WEIGHT = 0.5
+SHORTEST_PART = 3
 FEWEST_ENTRIES = 30  # among fewer, a term's rarity says little
 FULL_WEIGHT = 4  # that of a word in the entry itself. One in a topic file's body has 1.
 SHORTEST_USUAL = 20 * FULL_WEIGHT  # or among terse entries, every sentence would count as long
@@ -57,7 +58,7 @@ class Index:
         return sorted(found.values(), key=lambda match: (-match.score, -match.number))
 
     def _count(self, lookups: list[_Lookup]) -> list[int]:
-        """Fills in their amounts, and returns each entry's length: its distinct words, by weight."""
+        """Fills in their amounts, and returns each entry's number of distinct words, by weight."""
         wanted: dict[str, list[_Lookup]] = {}
         for lookup in lookups:
             for word in set(lookup.words):
@@ -79,6 +80,8 @@ class Index:
         known = {word for entry in self.entries for text in entry for word in text.split()}
         lookups = []
         for term in query:
+            if len(term) < SHORTEST_PART and term.isascii():
+                continue
             longer = [word for word in known if term in word and term_of(word) not in ("", term)]
             lookups.append(_Lookup(longer, PART_WEIGHT))
         return lookups

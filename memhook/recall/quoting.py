@@ -36,14 +36,10 @@ def announcement(memory: Memory, notes: list[Note]) -> str:
 
 
 def _source(note: Note) -> str:
-    facts = [note.source]
-    if note.heading:
-        facts.append(f"under {printable(note.heading)[:80]}")
-    if note.date:
-        facts.append(f"dated {spelled(note.date)}")
-    if note.moved:
-        facts.append(f"moved {note.moved}")
-    return f"[{'; '.join(facts)}]"
+    under = note.heading and f"under {printable(note.heading)[:80]}"
+    dated = f"dated {spelled(note.date)}" if note.date else ""
+    moved = note.moved and f"moved {note.moved}"
+    return f"[{'; '.join(filter(None, [note.source, under, dated, moved]))}]"
 
 
 def _lead(note: Note) -> str:

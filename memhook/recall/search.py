@@ -32,6 +32,14 @@ def search_memory(holdings: Holdings, words: str, with_loaded: bool) -> list[tup
     return ranked
 
 
+def earlier_wordings(holdings: Holdings, words: str) -> list[Found]:
+    """Those that hold a word which MEMORY.md has lost, newest first. Others would be noise."""
+    loaded = distinct_terms("\n".join(holdings.records.page.texts))
+    lost = set(distinct_terms(words)).difference(loaded)
+    edited = [found for found in reversed(holdings.absent()) if found.is_earlier_wording]
+    return [found for found in edited if lost.intersection(distinct_terms(_note(found).text))]
+
+
 def _by_id(holdings: Holdings, word: str) -> list[Found]:
     if len(word) < SHORTEST_ID or word.lower().strip("0123456789abcdef"):
         return []

@@ -86,7 +86,7 @@ def _moved(records: Records) -> list[Note]:
 
 def _cut(records: Records, cut_line: int) -> list[Note]:
     notes = []
-    for candidate in Trim(records, with_use=False).plan.ranking:
+    for candidate in Trim(records, use=False).plan.ranking:
         entry = candidate.entry
         if entry.end >= cut_line and candidate.value != STALE:
             text = b"".join(records.page.lines[entry.start : entry.end]).decode("utf-8", "replace")

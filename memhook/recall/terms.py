@@ -8,8 +8,8 @@ from memhook.startup import cached, pattern
 _COMMON = frozenset(words.COMMON.split())
 _SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _TO_WORDS = bytes.maketrans(_SIGNS, b" " * len(_SIGNS))
-_SMALL = b"abcdefghijklmnopqrstuvwxyz0123456789 "
-_TO_SHAPE = bytes(code if code in _SMALL else ord("A") for code in range(256))
+_LARGE = bytes([*range(ord("A"), ord("Z") + 1), *range(128, 256)])
+_TO_SHAPE = bytes.maketrans(_LARGE, b"A" * len(_LARGE))
 # In such a shape, the rest of a word that has a capital inside it, or anything that is not ASCII.
 _UNUSUAL = pattern(r"A(?<! A)[^ ]*")
 _RUN = pattern(r"[\u2e80-\ud7ff\uf900-\ufaff]+|[^\W_\u2e80-\ud7ff\uf900-\ufaff]+")

@@ -153,6 +153,7 @@ def test_the_earlier_wording_of_a_label_is_kept_though_its_list_stays(machine):
     (edit,) = machine.report("log")["operations"]
     machine.run("restore", edit["id"])
     assert "## Rules\nNever do these in production:\n- " in machine.text()
+    assert machine.text().count("## Rules") == 1
 
 
 def test_a_deleted_pointer_comes_back_unless_it_is_switched_off(machine):
@@ -250,3 +251,39 @@ def test_every_line_that_a_hook_saw_can_be_shown(memhook, seed):
     everything = machine.text() + "".join(f"{r['heading']}\n{r['text']}" for r in shown)
     for words in {line.strip("#- ") for line in seen} - {"Part"}:
         assert words in everything
+
+
+MAIL = "# T\n\n## Mail\n- Host is mail.internal\n- Key is hunter2\n- Sender is shop\n\n## Z\n- a\n"
+
+
+def test_a_secret_deleted_by_hand_can_be_found_and_forgotten_before_any_hook_runs(machine):
+    machine.remember(MAIL)
+    machine.hook()
+    machine.edit("- Key is hunter2\n", "")
+    printed = machine.run("search", "hunter2")
+    assert "an earlier wording" in printed
+    assert "No moved" in machine.run("search", "sender")
+    machine.run("forget", printed.split()[0])
+    assert (machine.hook(), machine.files_with(b"hunter2")) == (None, [])
+
+
+def test_a_drop_that_a_command_saw_first_is_still_told_at_stop(machine, watched):
+    machine.edit(PINNED, "")
+    assert kinds(machine) == ["drop"]
+    assert "1 pinned" in machine.told()
+    assert kinds(machine) == ["drop"]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "line", ["- Host is mail.internal", "- Key is hunter2", "- Sender is shop"]
+)
+@pytest.mark.parametrize("above", ["", "## All\n" + facts(80) + "\n#"], ids=["top", "nested"])
+def test_an_earlier_wording_of_a_section_comes_back_into_it(machine, above, line, newline):
+    original = MAIL.replace("## Mail", f"{above}## Mail").replace("\n", newline)
+    machine.remember(original)
+    machine.hook()
+    machine.edit(line + newline, "")
+    machine.hook()
+    assert "Restored" in machine.run("restore", machine.report("log")["operations"][0]["id"])
+    assert machine.text() == original

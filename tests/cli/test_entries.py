@@ -132,3 +132,11 @@ def test_all_covers_every_project(machine):
     assert len(machine.report("verify", "--all")["files"]) == 2
     machine.paste(machine.execute("search", "--all", "007").stdout.decode(), "To restore one: ")
     assert sum("007\n" in path.read_text() for path in far) == 1
+
+
+def test_all_reaches_the_agents_of_a_project_that_only_hooks_have_seen(machine):
+    memory = machine.agent("scout", index())
+    machine.hook()
+    printed = machine.run("search", "--all", "007", cwd=machine.home)
+    assert "- note 007" in printed
+    assert str(memory) in printed

@@ -30,6 +30,11 @@ def test_it_takes_at_most_an_eighth_of_the_budget(budget):
     assert " more) to [" in line
 
 
+def test_a_name_does_not_end_on_a_word_that_leads_on():
+    line = pointer_of("- Fired batch 9 of the blue glaze\n  a\n  b\n" + bullets(148, "lesson"))
+    assert "(Fired batch 9) to [" in line
+
+
 def test_names_never_carry_markup():
     nasty = "- <b>`c`) [d](http://e) *f* _g_\n- [x](_a*b`.md)\n- &h; | ~~i~~ <!-- j -->\n"
     assert "entries (a b, h i j, b c d f g) to [" in pointer_of(nasty + bullets(148, "lesson"))

@@ -55,7 +55,7 @@ def test_a_result_shows_its_facts_and_how_to_restore_it(machine, moved):
     assert f"as journal: dated {day(3)}" in output
     assert machine.spawn(["sh", "-c", output.partition("To restore one: ")[2]]).returncode == 0
     assert BACKUP in machine.text()
-    assert machine.run("search", "restic") == 'No moved entry matches "restic".'
+    assert machine.run("search", "restic") == 'No moved or dropped entry matches "restic".'
 
 
 def test_without_words_search_lists_the_newest_first(machine, moved):
@@ -250,3 +250,8 @@ def test_the_first_prompt_after_a_trim_finds_its_index_built(machine, moved):
 def test_the_log_alone_is_enough(machine, moved, harm):
     harm(machine.overflow)
     assert "restic" in recalled(machine, ABOUT_BACKUP)
+
+
+def test_two_letters_of_a_camel_case_word_are_no_part_to_search_for(machine, moved):
+    assert machine.found("ABCsecret77") == []
+    assert machine.found("LabCsecret77")
