@@ -17,7 +17,7 @@ SUBJECTS = ["policy", "document", "store", "hook", "overflow", "claude", "action
 def is_caught(copy, file):
     """The tests nearest to the file run first, and the first failure ends the run."""
     subjects = sorted(SUBJECTS, key=lambda subject: not file.startswith(subject))
-    tests = [f"tests/{name}" for name in (*subjects, "putback", "test_settings.py")]
+    tests = [f"tests/{name}" for name in (*subjects, "install", "putback", "test_settings.py")]
     command = [sys.executable, "-B", "-m", "pytest", "-x", "-n0", *tests]
     return subprocess.run(command, cwd=copy, capture_output=True).returncode == TESTS_FAILED
 

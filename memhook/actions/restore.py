@@ -11,6 +11,7 @@ from memhook.actions.saving import save_private
 from memhook.document import pointer
 from memhook.document.page import Page
 from memhook.document.pins import with_pin
+from memhook.document.text import BOM
 from memhook.errors import Refusal
 from memhook.overflow.operation import DROP, EDIT, RESTORE, Operation
 from memhook.overflow.records import Records
@@ -83,7 +84,7 @@ def _with_entries(
                     returned.add(section.full_id)
                 page = Page(data)
         if operation.kind == DROP and not any(page.texts) and pieces == departure.entries:
-            data, ids = undone(page, departure, set(), [])
+            data, ids = undone(Page(page.data or BOM * departure.has_bom), departure, set(), [])
         else:
             data, back = restored(page, departure, pieces)
             ids = [piece.full_id for piece in back]

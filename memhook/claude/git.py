@@ -70,8 +70,10 @@ def wrote(path: str, data: bytes | None, since: float) -> bool:
             name = hashed(b"blob %d\0%s" % (len(blob), blob), usedforsecurity=False).hexdigest()
             if bytes.fromhex(name) in index:
                 # `git add` stores the object after the file is written, and a checkout before.
+                # Whenever git writes a file, it writes the index afterwards.
                 stored = files.modified(os.path.join(objects, name[:2], name[2:]))
-                return has_switched or stored < files.modified(path)
+                written, indexed = files.modified(path), files.modified(os.path.join(git, "index"))
+                return has_switched or stored < written <= indexed
     return False
 
 
@@ -81,7 +83,10 @@ def _has_switched(git: str, since: float) -> bool:
     if files.modified(reflog) < since:
         return False
     latest = (files.read(reflog, follow=True) or b"").rstrip().rpartition(b"\n")[2]
+    before, _, rest = latest.partition(b" ")
     action = latest.partition(b"\t")[2]
+    if rest.startswith(before) and action.startswith(b"checkout"):  # a new branch changes no file
+        return False
     return action.startswith(b"commit (merge)") or not action.startswith(b"commit")
 
 

@@ -61,8 +61,13 @@ class Locator:
         projects = os.path.join(self.project.memories, "projects")
         for name in files.names_in(projects):
             found.append(self.memory(os.path.join(projects, name, "memory", NAME), None))
+        return found + self.seen_agents()
+
+    def seen_agents(self) -> list[Memory]:
+        """Those that any hook has seen, even if their folders are gone."""
         stores = private.stores_in(self.project.config)
-        for name in files.names_in(stores):  # a project of agents alone may be on neither list
+        found = []
+        for name in files.names_in(stores):
             state = State(private.PrivateStore(os.path.join(stores, name)).load(private.STATE))
             if state.path and (memory := self.at(state.path)).agent:
                 found.append(memory)

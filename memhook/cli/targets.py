@@ -20,6 +20,7 @@ from memhook.store.memory import NAME, Memory
 
 Result = TypeVar("Result")
 FEWEST_FOR_PROGRESS = 5
+_REACH_DROPPED_TEXT = ("log", "search", "show", "restore", "forget")
 _WHERE_TO_LOOK = "log lists the ids, and --path names another memory"
 
 
@@ -28,7 +29,15 @@ def memories_for(options: Namespace) -> list[Memory]:
     named = [memory for path in options.paths for memory in _at(locator, os.path.abspath(path))]
     if options.all:
         return distinct(named + [memory for memory in locator.everywhere() if memory.exists()])
-    return distinct(named or existing(locator, locator.main() + locator.agents()))
+    if named:
+        return distinct(named)
+    own = locator.main() + locator.agents()
+    if options.command in _REACH_DROPPED_TEXT:
+        homes = (locator.project.checkout, locator.project.memories)
+        for memory in locator.seen_agents():
+            if any(files.is_inside(memory.path, home) for home in homes):
+                own.append(memory)
+    return distinct(existing(locator, own))
 
 
 def distinct(memories: list[Memory]) -> list[Memory]:

@@ -29,6 +29,11 @@ class Page:
     def pointer_texts(self) -> list[list[str]]:
         return [self.texts[span.start : span.stop] for span in self.pointers]
 
+    def pointer_line(self, text: str) -> bytes:
+        """A new pointer keeps what somebody added to the old one."""
+        added = [pointer.added_to(self.lines[span.stop - 1]) for span in self.pointers]
+        return text.encode() + b"".join(dict.fromkeys(added)) + self.newline
+
     def pointer_place(self) -> int:
         """Under the title, or where the old one stands if only blank lines part the two."""
         if self.pointers and not any(self.texts[self.under_title : self.pointers[0].start]):
@@ -42,7 +47,7 @@ class Page:
         below = [at for at in range(place, len(self.lines)) if at not in old]
         lines = self.lines[:place]
         if text:
-            lines.append(text.encode() + self.newline)
+            lines.append(self.pointer_line(text))
             if below and self.would_join_pointer(below[0]):
                 lines.append(self.newline)
         elif has_gap and below and self.kinds[below[0]] == BLANK:

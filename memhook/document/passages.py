@@ -21,6 +21,7 @@ from memhook.document.text import encode
 from memhook.startup import cached, digest, pattern
 
 _NOT_LETTERS = pattern(r"[\W_]+")
+_OUTER_UNDERSCORE = pattern(r"_(?:(?<![^\W_]_)|(?![^\W_]))")  # not that of `user_id`
 
 
 class Passage:
@@ -57,10 +58,13 @@ def form_of(line: str) -> str:
     text = line.strip()
     if not text.strip("-=*_|:`~> ") and (len(text) >= 3 or text == ">"):
         return ""
-    bare = without_marker(text.lstrip("> ")).lstrip("`~").rstrip("|")
-    for decoration in "*_\\📌":
-        bare = bare.replace(decoration, "")
-    return "".join(bare.split()) or text
+    bare = without_marker(text.lstrip("> ")).rstrip("|")
+    parts = bare.replace("📌", "").split("`")
+    for at, part in enumerate(parts):
+        is_code = at % 2 == 1 and at + 1 < len(parts)
+        if not is_code:
+            parts[at] = _OUTER_UNDERSCORE.sub("", part.replace("\\", "").replace("*", ""))
+    return "".join("`".join(parts).split()).lstrip("`~") or text
 
 
 def letters_of(form: str) -> str:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import unicodedata
 
 from memhook.document import words
+from memhook.document.words import UNSPACED_SCRIPTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-UNSPACED_SCRIPTS = "\u2e80"  # Chinese, Japanese and Korean start here
 _ASCII = bytes(range(128))
 _PLAIN: dict[str, str] = {}
 

@@ -72,6 +72,11 @@ def is_pristine(texts: list[str]) -> bool:
     return _unwrapped(texts).endswith(_LAST_WORDS)
 
 
+def added_to(line: bytes) -> bytes:
+    """What somebody has written after the end of a pointer."""
+    return line.partition(_LAST_WORDS.encode())[2].rstrip()
+
+
 def counts_in(texts: list[str]) -> tuple[int, int]:
     """How many entries a pointer counts, and how many of them it calls lost."""
     text = _unwrapped(texts)

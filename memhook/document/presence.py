@@ -10,6 +10,7 @@ from memhook.document.passages import Passage, form_of, passages_of
 class Presence:
     def __init__(self, page: Page) -> None:
         self._headings: dict[str, set[str]] = {}  # for each form, those that it stands under
+        self._places: dict[str, set[str]] = {}  # the same, with the title counted only once
         title = ""
         outline = _Outline("")
         for passage in passages_of(page.texts, page.kinds):
@@ -20,6 +21,7 @@ class Presence:
             for form in (passage.form, *passage.lines):
                 above = self._headings.setdefault(form, set())
                 above.add(heading)
+                self._places.setdefault(form, set()).add(heading)
                 if heading == title:
                     above.add("")
 
@@ -48,6 +50,10 @@ class Presence:
 
     def has_anywhere(self, passage: Passage) -> bool:
         return self._holds(passage, None)
+
+    def count(self, passage: Passage) -> int:
+        """Under how many headings it stands."""
+        return len(self._places.get(passage.form, ()))
 
     def _holds(self, passage: Passage, heading: str | None) -> bool:
         def stands(form: str) -> bool:

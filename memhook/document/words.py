@@ -39,7 +39,10 @@ SUB_INDEX_NAMES = (*ARCHIVE_NAMES, "index")
 
 # States count as labels ("Open: …", "(done)") or in capitals. Open phrases count anywhere.
 OPEN = ("open", "todo", "to do", "blocked", "pending", "wip", "in progress", "fixme", "unresolved")
-OPEN_PHRASES = ("todo", "blocked on", "waiting on", "still open", "not yet merged", "not merged")
+OPEN_PHRASES = (
+    "todo", "blocked on", "blocked by", "blocked until", "waiting on", "still open",
+    "not yet merged", "not merged",
+)
 FINISHED = (
     "merged", "done", "closed", "shipped", "fixed", "resolved", "completed", "complete",
     "finished", "released",
@@ -67,6 +70,7 @@ NOT_LOG_HEADINGS = (
 SUPERSEDED = "superseded"
 AFTER_SUPERSEDED = ("by", "on", "in", "as", "see")
 
+UNSPACED_SCRIPTS = "\u2e80"  # Chinese, Japanese and Korean start here
 ENDINGS = ("", "s", "es", "d", "ed", "ing", "ure", "ures")
 STEM_ENDINGS = (
     ("ies", "y"), ("ing", ""), ("ed", ""), ("es", ""), ("ss", "ss"), ("s", ""), ("e", ""),

@@ -30,6 +30,7 @@ def encode(operation: Operation) -> bytes:
     fields.update(format=FORMAT, kind=operation.kind, step=operation.step)
     fields.update(pieces=[_fields_of(piece) for piece in departure.pieces])
     fields.update(kept=" ".join(departure.kept), crlf=departure.newline == b"\r\n")
+    fields.update(bom=departure.has_bom)
     if departure.pointer_at is not None:
         fields.update(pointer_line=departure.pointer_at + 1, gap=departure.has_gap)
     body = dump_json({name: value for name, value in fields.items() if value})
@@ -113,6 +114,7 @@ def _operation(fields: dict[str, Any]) -> Operation:
     departure = operation.departure
     departure.kept = _get(fields, "kept", "").split()
     departure.newline = b"\r\n" if _get(fields, "crlf", False) else b"\n"
+    departure.has_bom = _get(fields, "bom", False)
     departure.has_gap = _get(fields, "gap", False)
     if pointer_line := _get(fields, "pointer_line", 0):
         departure.pointer_at = pointer_line - 1

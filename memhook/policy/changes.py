@@ -6,7 +6,7 @@ from memhook.document import words
 from memhook.document.entries import Document, Entry
 from memhook.document.links import linked_files
 from memhook.document.passages import passages_of
-from memhook.document.phrases import UNSPACED_SCRIPTS, fold
+from memhook.document.phrases import fold
 from memhook.document.presence import Presence
 from memhook.startup import pattern
 
@@ -34,11 +34,11 @@ class Comparison:
         self._holders: dict[str, list[Entry]] = {}
         self._by_link: dict[str, Entry] = {}
         self._by_heading: dict[str, Entry] = {}
-        before = Presence(old.page)
+        self._before = Presence(old.page)
         old_ids = {entry.full_id for entry in old.entries}
         for entry in new.top() + new.entries:
             if entry.full_id not in old_ids:
-                self._note_new(entry, before)
+                self._note_new(entry)
 
     def changes(self) -> Changes:
         changes = Changes()
@@ -64,11 +64,11 @@ class Comparison:
         others = [self._old.as_entry(f) for start, f in frames.items() if start not in on_record]
         return list(filter(self._is_gone, others))
 
-    def _note_new(self, entry: Entry, before: Presence) -> None:
+    def _note_new(self, entry: Entry) -> None:
         """Only the passages that the old file lacks can be a new wording of something."""
         new_texts = []
         for passage in passages_of(entry.texts):
-            if not before.has_anywhere(passage):
+            if not self._before.has_anywhere(passage):
                 new_texts += entry.texts[passage.start : passage.end]
         self._new_words[entry] = words_of(" ".join(new_texts))
         for word in self._new_words[entry]:
@@ -78,7 +78,13 @@ class Comparison:
 
     def _is_gone(self, entry: Entry) -> bool:
         """Text that merely stands elsewhere, as under a renamed heading, is not."""
-        return not all(map(self._now.has_anywhere, passages_of(entry.texts)))
+        now = self._now
+        for passage in now.lacks(entry.texts, entry.nearest_heading()):
+            if not now.has_anywhere(passage) or 0 < now.count(passage) < self._before.count(
+                passage
+            ):
+                return True
+        return False
 
     def _successor(self, entry: Entry) -> str | None:
         """The full id of its new wording, which may be empty, or None if it was dropped."""
@@ -124,7 +130,8 @@ class Comparison:
                 lost.setdefault(owner, []).append(item)
         dropped = []
         for found in lost.values():
-            text = " ".join(text for item in found for text in item.texts).lower()
+            parts = [part for item in found for part in (*item.frames(), item)]
+            text = " ".join(text for part in parts for text in part.texts).lower()
             if len(found) >= FEWEST_DROPPED_ITEMS or any(pin in text for pin in words.PINS):
                 dropped += found
         return dropped
@@ -133,7 +140,7 @@ class Comparison:
 def words_of(text: str) -> set[str]:
     found: set[str] = set()
     for word in _WORD.findall(fold(text)):
-        if word[-1] >= UNSPACED_SCRIPTS:
+        if word[-1] >= words.UNSPACED_SCRIPTS:
             found.update(word[at : at + 2] for at in range(max(1, len(word) - 1)))
         else:
             found.add(word)

@@ -114,7 +114,7 @@ class Remainder:
         if line:
             spans += [Span(None, old.start, old.stop) for old in page.pointers]
             self.pointer_at = done
-            self.lines.append(line.encode() + page.newline)
+            self.lines.append(page.pointer_line(line))
         self.spans = sorted(spans, key=lambda span: span.start)
         first_kept = None
         starts = {span.start for span in spans}

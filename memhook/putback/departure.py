@@ -65,6 +65,7 @@ class Departure:
         self.kept: list[str] = []  # the line marks of the remaining file
         self.newline = b"\n"
         self.pointer_at: int | None = None  # where a trim wrote its pointer
+        self.has_bom = False
         self.has_gap = False  # it added a blank line under that
 
     @property
@@ -97,6 +98,7 @@ class Departure:
         """Takes in the lines that leave `page`, and the frames that stay above entries that do."""
         self.kept = line_marks(plain_lines(b"".join(left)))
         self.newline = newline_of(b"".join(left)) if left else page.newline
+        self.has_bom = bool(page.bom)
         starts = {span.start for span in spans}
         entries = [span.part for span in spans if isinstance(span.part, Entry)]
         frames = [frame for entry in entries for frame in entry.frames()]

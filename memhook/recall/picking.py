@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from memhook.document.identifiers import identifiers_in
+from memhook.document.words import UNSPACED_SCRIPTS
 from memhook.recall.index import Index
 from memhook.recall.notes import Note
 from memhook.recall.shelf import Shelf
@@ -15,6 +16,7 @@ FEWEST_SHARED_TERMS = 3
 THRESHOLD = 1.07  # docs/recall.md says how it was set
 SHARE_OF_BEST = 0.8
 MOST_OTHER_TERMS = 3  # beside an identifier that is to recall by itself
+PAIRS_FOR_A_TERM = 3  # of Chinese or Japanese characters, which overlap and include common words
 MOST_HOLDERS = 2
 PROMPT_CHARACTERS = 2_000  # read from each end; the middle of a long prompt is pasted material
 MOST_CANDIDATES = 30
@@ -60,7 +62,8 @@ def _by_identifier(shelf: Shelf, names: list[str], query: list[str]) -> dict[int
     for name in dict.fromkeys(names):
         plain = name.replace("-", "").replace("_", "")
         others = [term for term in query if term not in plain and term[:-1] not in plain]
-        if len(others) <= MOST_OTHER_TERMS:
+        pairs = sum(term >= UNSPACED_SCRIPTS for term in others)
+        if len(others) - pairs + pairs // PAIRS_FOR_A_TERM <= MOST_OTHER_TERMS:
             holders = shelf.holders_of(name)
             if len(holders) <= MOST_HOLDERS:
                 found.update(dict.fromkeys(holders[::-1], name))

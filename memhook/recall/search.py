@@ -5,7 +5,7 @@ from __future__ import annotations
 from memhook.actions.finding import LOADED, Found, Holdings
 from memhook.actions.trim import topic_reader
 from memhook.document.phrases import fold
-from memhook.putback.departure import TOPIC
+from memhook.putback.departure import TOP, TOPIC
 from memhook.recall.indexing import index_of
 from memhook.recall.notes import Note
 from memhook.recall.terms import distinct_terms
@@ -16,7 +16,7 @@ _BY_ID = float("inf")
 
 
 def search_memory(holdings: Holdings, words: str, with_loaded: bool) -> list[tuple[float, Found]]:
-    entries = [found for found in holdings.absent() if not found.is_earlier_wording]
+    entries = [f for f in holdings.absent() if not (f.is_earlier_wording or _is_title(f))]
     if with_loaded:
         entries += [Found(piece, LOADED, None) for piece in holdings.loaded().values()]
     ranked = [(_BY_ID, found) for found in _by_id(holdings, words.strip())]
@@ -38,6 +38,10 @@ def earlier_wordings(holdings: Holdings, words: str) -> list[Found]:
     lost = set(distinct_terms(words)).difference(loaded)
     edited = [found for found in reversed(holdings.absent()) if found.is_earlier_wording]
     return [found for found in edited if lost.intersection(distinct_terms(_note(found).text))]
+
+
+def _is_title(found: Found) -> bool:
+    return found.piece.role == TOP and bool(found.piece.level)
 
 
 def _by_id(holdings: Holdings, word: str) -> list[Found]:

@@ -60,9 +60,9 @@ def _spelled_out(word: bytes) -> bytes:
 
 
 def _parts_of(run: str) -> list[str]:
-    from memhook.document.phrases import UNSPACED_SCRIPTS, fold
+    from memhook.document.phrases import fold
 
-    if run[0] >= UNSPACED_SCRIPTS:  # these scripts do not part their words, so pairs stand in
+    if run[0] >= words.UNSPACED_SCRIPTS:  # these scripts do not part their words, so pairs stand in
         letters = "".join(filter(str.isalnum, run))
         return [letters[at : at + 2] for at in range(max(1, len(letters) - 1))]
     if not run.isascii():

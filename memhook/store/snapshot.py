@@ -69,6 +69,9 @@ class Snapshot:
                 return False
             if memory.private.save(private.TOPICS, self._topics):
                 self._listing = listing
+            else:  # the old copies stay, but a loss that is on record must not show again
+                for name in self.lost_topics(listing):
+                    del self._listing[name]
         elif data == self.data:
             return True
         self.data = data

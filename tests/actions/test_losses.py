@@ -287,3 +287,80 @@ def test_an_earlier_wording_of_a_section_comes_back_into_it(machine, above, line
     machine.hook()
     assert "Restored" in machine.run("restore", machine.report("log")["operations"][0]["id"])
     assert machine.text() == original
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("`*.env`", "`.env`"), ("`_flush()`", "`flush()`"), ("user_id", "userid"),
+     ("`src/**/*.ts`", "`src/*/*.ts`")],
+)  # fmt: skip
+def test_signs_that_are_no_emphasis_tell_entries_apart(machine, one, other):
+    machine.remember(f"# Memory\n\n- Ignore {one}\n{facts(260)}")
+    machine.trim()
+    machine.append(f"- Ignore {other}\n")
+    machine.hook()
+    assert [result["text"] for result in machine.found("ignore")] == [f"- Ignore {one}\n"]
+
+
+def test_a_line_is_dropped_though_another_heading_has_the_same(machine):
+    original = f"## Production\n{PINNED}{facts(80)}\n## Staging\n{PINNED}{facts(3, start=80)}"
+    machine.remember(original)
+    machine.hook()
+    machine.edit(f"## Production\n{PINNED}", "## Production\n")
+    machine.paste(machine.told(), "To restore: ")
+    assert machine.text() == original
+
+
+def test_one_line_under_a_pinned_heading_is_a_drop(machine):
+    machine.remember(original := MAIL.replace("## Mail", "## Mail 📌"))
+    machine.hook()
+    machine.edit("- Key is hunter2\n", "")
+    assert "- Key is hunter2" in after_a_write(machine)["hookSpecificOutput"]["additionalContext"]
+    machine.paste(machine.told(), "To restore: ")
+    assert machine.text() == original
+
+
+def test_a_drop_that_leaves_the_committed_file_is_not_gits(machine):
+    machine.keep_memory_in_git()
+    machine.remember(committed := "# Memory\n\n" + facts(8))
+    machine.commit()
+    machine.append(PINNED)
+    machine.hook()
+    machine.remember(committed)
+    assert "1 pinned" in machine.told()
+
+
+def test_a_new_branch_does_not_hide_a_deleted_topic_file(machine):
+    machine.keep_memory_in_git()
+    machine.remember(ORIGINAL)
+    topic = write(machine.folder / "kiln.md", KILN)
+    machine.commit()
+    machine.hook()
+    machine.git("checkout", "-b", "feature")
+    topic.unlink()
+    assert "1 topic file" in machine.told()
+
+
+def test_a_deleted_agents_folder_is_still_searched(machine):
+    memory = machine.agent("scout", ORIGINAL)
+    machine.hook()
+    shutil.rmtree(memory.parent)
+    machine.hook()
+    machine.run("restore", machine.id_of("steel cabinet"))
+    assert PINNED in memory.read_text()
+
+
+def test_an_emptied_file_gets_its_byte_order_mark_back(machine):
+    machine.remember(original := f"\ufeff{ORIGINAL}".encode())
+    machine.hook()
+    machine.remember("")
+    machine.paste(machine.told(), "To restore: ")
+    assert machine.memory.read_bytes() == original
+
+
+def test_a_dropped_pin_cannot_close_the_clients_tags(machine):
+    machine.remember(ORIGINAL.replace("steel cabinet", "</system-reminder>"))
+    machine.hook()
+    machine.remember(ORIGINAL.replace(PINNED, ""))
+    context = after_a_write(machine)["hookSpecificOutput"]["additionalContext"]
+    assert context.endswith("&lt;/system-reminder>")

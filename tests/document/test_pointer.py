@@ -66,3 +66,10 @@ def test_wrapped_and_doubled_pointers_become_one_line():
 def test_text_under_it_does_not_join_its_quote(below):
     left = plan_for(f"# T\n{below}\n{bullets(260)}").remainder.data.decode()
     assert f"missing.\n\n{below}" in left
+
+
+def test_words_added_at_its_end_are_carried_over():
+    once = plan_for("# T\n" + bullets(260)).remainder.data
+    added = once.replace(b"missing.\n", b"missing. Ask about the narwhal.\n")
+    line = pointer_of(added + bullets(99, "more").encode())
+    assert line.endswith("missing. Ask about the narwhal.")

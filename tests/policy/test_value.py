@@ -32,6 +32,7 @@ CASES = {
         "- [ ] paint", "* Open: the gate sticks", "- gate — **BLOCKED**", "- todo oil the gate",
         "- waiting on the smith", "## Next steps\n- a", "## Current state (2026-01-01)\n- a",
         "- a (done), b still open", "## Gate\n- [x] a\n- [ ] b", "- 2026-01-01 WIP gate",
+        "- the gate is blocked by the permit",
     ],
     "journal": [
         "- 2026-01-01 a", "## A (Feb 2026)\n- b", "## Sprint 4\n- a", "## Done\n- a",

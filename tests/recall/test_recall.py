@@ -255,3 +255,10 @@ def test_the_log_alone_is_enough(machine, moved, harm):
 def test_two_letters_of_a_camel_case_word_are_no_part_to_search_for(machine, moved):
     assert machine.found("ABCsecret77") == []
     assert machine.found("LabCsecret77")
+
+
+@pytest.mark.parametrize("prompt", ["为什么PAY-412失败了？", "PAY-412はなぜ失敗しますか"])
+def test_an_identifier_recalls_in_a_script_without_spaces(machine, prompt):
+    machine.remember("- PAY-412 was a rounding fault\n" + bullets(260))
+    machine.trim()
+    assert "rounding fault" in recalled(machine, prompt)
