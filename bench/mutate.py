@@ -11,13 +11,28 @@ from tests.support.machine import ROOT
 _ROWS = Path(__file__).with_name("mutations.tsv").read_text(encoding="utf-8").splitlines()
 MUTATIONS = [row.split("\t") for row in _ROWS if not row.startswith("#")]
 TESTS_FAILED = 1
-SUBJECTS = ["policy", "document", "store", "hook", "overflow", "claude", "actions", "recall", "cli"]
+# Each is followed by the one whose tests are the next most likely to catch its faults.
+SUBJECTS = [
+    "document",
+    "policy",
+    "cli",
+    "hook",
+    "install",
+    "store",
+    "actions",
+    "overflow",
+    "claude",
+    "recall",
+    "putback",
+]
 
 
 def is_caught(copy, file):
     """The tests nearest to the file run first, and the first failure ends the run."""
-    subjects = sorted(SUBJECTS, key=lambda subject: not file.startswith(subject))
-    tests = [f"tests/{name}" for name in (*subjects, "install", "putback", "test_settings.py")]
+    subject = file.partition("/")[0]
+    first = SUBJECTS.index(subject) if subject in SUBJECTS else 0
+    names = [*SUBJECTS[first:], *SUBJECTS[:first], "test_settings.py"]
+    tests = [f"tests/{name}" for name in names]
     command = [sys.executable, "-B", "-m", "pytest", "-x", "-n0", *tests]
     return subprocess.run(command, cwd=copy, capture_output=True).returncode == TESTS_FAILED
 

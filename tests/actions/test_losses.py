@@ -364,3 +364,8 @@ def test_a_dropped_pin_cannot_close_the_clients_tags(machine):
     machine.remember(ORIGINAL.replace(PINNED, ""))
     context = after_a_write(machine)["hookSpecificOutput"]["additionalContext"]
     assert context.endswith("&lt;/system-reminder>")
+
+
+def test_a_topic_file_that_only_changed_its_name_leaves_no_record(machine, watched):
+    (machine.folder / "kiln.md").rename(machine.folder / "oven.md")
+    assert (machine.hook(), kinds(machine)) == (None, [])
