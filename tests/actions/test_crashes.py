@@ -194,3 +194,35 @@ def test_a_swap_that_keeps_failing_is_logged_once(memhook, monkeypatch):
     monkeypatch.setattr(swap, "exchange", lambda *_: os.stat("/nowhere"))
     assert [memhook("trim", "--budget-lines=12") for _ in range(3)] == [1] * 3
     assert len(list(memhook.machine.log.iterdir())) == 1
+
+
+def dying_at_the_swap(before_death):
+    return f"""
+import sys
+sys.path.insert(0, sys.argv[1])
+import memhook, os
+from memhook.store import swap
+real = swap.exchange
+def exchange(new, old):
+    {before_death}
+    os._exit(0)
+swap.exchange = exchange
+"""
+
+
+@pytest.mark.built
+def test_a_write_that_a_killed_run_displaced_is_rescued_by_the_next(machine):
+    machine.remember(bullets(260))
+    machine.hook(prelude=dying_at_the_swap("open(old, 'ab', 0).write(b'- late'); real(new, old)"))
+    assert "- late" not in machine.text()
+    assert "Rescued 1 line" in machine.told()
+    assert machine.text().endswith("- late\n")
+
+
+@pytest.mark.built
+def test_a_file_that_was_never_swapped_in_is_discarded_in_silence(machine):
+    machine.remember(bullets(260))
+    machine.hook(prelude=dying_at_the_swap("pass"))
+    assert (machine.work / "displaced").exists()
+    assert machine.told().startswith("memhook: Moved")
+    assert not list(machine.work.glob("set-aside-*"))

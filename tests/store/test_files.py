@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from memhook.store import files
 from tests.support.machine import write
 from tests.support.samples import bullets, index
 
@@ -58,3 +59,10 @@ fcntl.fcntl = lambda descriptor, command: note(str(command))
     machine.remember(index())
     assert "Moved" in machine.told(prelude=prelude)
     assert (machine.project / "syncs").read_text() == "plain 51 " * 6
+
+
+def test_the_name_of_a_new_file_is_synced_too(tmp_path, monkeypatch):
+    synced = []
+    monkeypatch.setattr(os, "fsync", lambda descriptor: synced.append(os.fstat(descriptor).st_ino))
+    files.append(str(tmp_path / "new"), b"text")
+    assert synced == [(tmp_path / "new").stat().st_ino, tmp_path.stat().st_ino]
