@@ -260,3 +260,13 @@ def test_the_companions_of_a_link_lie_beside_the_real_file(machine, name, suffix
 @given(any_file)
 def test_whatever_an_overflow_holds_is_adopted_in_one_pass(data):
     check_reconciling(data, [])
+
+
+def test_forgotten_text_is_not_adopted_again_however_it_is_wrapped(machine):
+    machine.remember("- The vault opens with the word hunter2\n" + bullets(260))
+    machine.trim()
+    machine.run("forget", machine.id_of("hunter2"))
+    wrapped = "\n- The vault opens with\n  the word hunter2\n"
+    machine.overflow.write_text(machine.overflow.read_text() + wrapped)
+    machine.hook()
+    assert machine.files_with(b"hunter2") == []
