@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 DAYS = 14
-MOST_BYTES = 2 * files.MIB
+MOST_BYTES = 3 * files.MIB // 2
 MOST_FILES = 60
 MOST_CHARACTERS = 4_000  # of one prompt or argument
 

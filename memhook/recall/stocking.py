@@ -26,7 +26,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-BODY_CHARACTERS = 1_000  # of a topic file. Every trim pays for more, and prompts gain nothing.
+BODY_CHARACTERS = 600  # of a topic file. Every trim and prompt pays for more.
 
 
 def restock(editor: Editor, records: Records) -> None:

@@ -183,7 +183,7 @@ def test_any_mangled_overflow_can_be_read(splices, length):
 
 
 def test_a_record_whose_text_was_changed_is_damage(machine):
-    shutil.copytree(ROOT / "tests/samples/format-1", machine.folder)
+    shutil.copytree(SAMPLE, machine.folder)
     before, fence, rest = machine.overflow.read_bytes().partition(b"```\n")
     machine.overflow.write_bytes(before + fence + b"changed " + rest)
     assert "do not match their checksums" in machine.run("verify", status=2)
