@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 import shutil
 
 import pytest
@@ -12,19 +11,36 @@ from memhook.cli.arguments import COMMANDS, parse
 from memhook.document.words import PROTECT
 from memhook.settings import NAMES, Settings
 from tests.support.machine import ROOT
+from tests.support.samples import EXAMPLE
 
 PAGES = {
     path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
 }
 
 
-def test_the_readme_shows_real_output(machine):
+def shown_in(page):
+    """Its blocks of output, with their lines unwrapped."""
+    blocks = re.findall(r"(?s)```text\n(.*?)```", PAGES[ROOT / page])
+    return [" ".join(block.split()) for block in blocks]
+
+
+def test_the_readme_shows_a_real_message_and_a_real_pointer(machine):
+    machine.run("install")
+    machine.env["PATH"] += f":{machine.home}/.local/bin"
+    machine.remember(EXAMPLE)
+    message = machine.told().replace(str(machine.memory), "PATH")
+    assert shown_in("README.md") == [message, machine.text().splitlines()[1]]
+
+
+def test_the_worked_example_is_real_output(machine):
     shutil.copytree(ROOT / "docs/example", machine.project / "docs/example")
-    readme = PAGES[ROOT / "README.md"]
-    commands = re.findall(r"python3 memhook.pyz (.* docs/example)\n", readme)
-    printed = [machine.spawn(machine.command(*shlex.split(c))).stdout.decode() for c in commands]
-    assert len(printed) == 2
-    assert printed == re.findall(r"(?s)```text\n(.*?)```", readme)
+    assert shown_in("docs/policy.md") == [machine.run("--dry-run", "docs/example")]
+
+
+def test_the_architecture_names_files_that_exist():
+    names = re.findall(r"`(\w+/\w+\.py)`", PAGES[ROOT / "docs/architecture.md"])
+    assert names
+    assert [name for name in names if not (ROOT / "memhook" / name).exists()] == []
 
 
 def test_the_settings_table_has_every_default():
@@ -50,10 +66,12 @@ def test_the_built_in_patterns_are_listed():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", PAGES[page]):
-        path = (page.parent / target).resolve()
+    prose = re.sub(r"(?s)```.*?```", "", PAGES[page])
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose):
+        path = (page.parent / (target or page.name)).resolve()
         assert path.exists(), target
-        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in PAGES[path].lower()
+        headings = re.findall(r"(?m)^#+ (.*)", PAGES.get(path, "").lower().replace(".", ""))
+        assert not anchor or anchor in [heading.replace(" ", "-") for heading in headings]
 
 
 def test_every_mutation_still_applies():
