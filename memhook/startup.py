@@ -178,7 +178,7 @@ def read_without_waiting(descriptor: int, size: int) -> "bytes | None":
 
 class _JsonRules:
     strict = True
-    object_hook = object_pairs_hook = None
+    object_hook = object_pairs_hook = array_hook = None
     parse_int = int
     parse_float = parse_constant = float
 
@@ -192,8 +192,8 @@ def parse_json(data: bytes) -> "Any":
         value, end = _json.make_scanner(_JsonRules)(text, 0)  # type: ignore[arg-type]
         if end == len(text):
             return value
-    except (StopIteration, ValueError, SystemError):
-        pass  # only `json` can say what is wrong
+    except (StopIteration, ValueError, SystemError, AttributeError):
+        pass  # only `json` can say what is wrong, or knows the rules of a later Python
     import json
 
     return json.loads(data)

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from memhook import __version__
+from memhook import __version__, startup
 from memhook.settings import NAMES
 from memhook.startup import PACKS, SOURCES
 from tests.support.machine import ROOT, build_zipapp, command_of, hooks_in, registered_hooks, write
@@ -144,3 +144,8 @@ def test_the_schema_and_the_versions_are_current(machine):
     assert {"Reply", "PlanReport", "SearchReport"} <= set(schema["$defs"])
     assert machine.run("--version") == f"memhook {__version__}"
     assert json.loads((ROOT / ".claude-plugin/plugin.json").read_text())["version"] == __version__
+
+
+def test_json_is_read_even_if_a_later_python_asks_for_another_rule(monkeypatch):
+    monkeypatch.delattr(startup._JsonRules, "strict")
+    assert startup.parse_json(b'{"a": [1]}') == {"a": [1]}
