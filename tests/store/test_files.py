@@ -46,6 +46,7 @@ def test_without_locks_a_marker_keeps_runs_apart_until_it_is_abandoned(machine):
     assert "Moved" in machine.told(prelude=prelude)
 
 
+@pytest.mark.built
 def test_on_macos_every_sync_is_a_full_one(machine):
     prelude = """
 import fcntl, os, sys
