@@ -17,7 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from re import Pattern
-    from types import ModuleType
+    from types import CodeType, ModuleType
     from typing import Any, NoReturn, TypeVar
 
     Key = TypeVar("Key")
@@ -37,7 +37,8 @@ class Bundled:
     def __init__(self, zipapp: "Any") -> None:
         self.zipapp = zipapp
         self._unread = PACKS.copy()  # in the order of need; another Python finds none of them
-        self._compiled: dict[str, tuple[bool, memoryview]] = {}
+        self._groups: dict[str, memoryview] = {}  # of the modules that are loaded together
+        self._compiled: dict[str, tuple[bool, CodeType, list[str]]] = {}
         self._sources: dict[str, bytes] = {}
 
     def sources(self) -> dict[str, bytes]:
@@ -58,12 +59,14 @@ class Bundled:
     def exec_module(self, module: "ModuleType") -> None:
         name = module.__name__
         if self._is_compiled(name):
-            is_package, data = self._compiled[name]
-            code, patterns, imports = marshal.loads(data)
-            _PATTERNS.update(patterns)
+            if name not in self._compiled:
+                modules, patterns = marshal.loads(self._groups[name])
+                self._compiled.update(modules)
+                _PATTERNS.update(patterns)
+            is_package, code, imports = self._compiled[name]
         else:
             path = self._path_of(name)
-            is_package, imports = path.endswith("/__init__.py"), ()
+            is_package, imports = path.endswith("/__init__.py"), []
             code = compile(self.sources()[path], path, "exec")
         if is_package:
             module.__path__ = [path_sep.join([self.zipapp.archive, *name.split(".")])]
@@ -76,19 +79,20 @@ class Bundled:
         """The import system's own steps would take as long as a small module does."""
         module = sys.modules[name] = type(sys)(name)
         module.__spec__ = ModuleSpec(name, self)  # type: ignore[arg-type]
+        vars(module.__spec__)["_initializing"] = False  # every `import` asks, and a miss is slow
         self.exec_module(module)
         package, _, child = name.rpartition(".")
         setattr(sys.modules[package], child, module)
 
     def _is_compiled(self, name: str) -> bool:
-        while name not in self._compiled and self._unread:
+        while name not in self._groups and self._unread:
             try:
                 pack = memoryview(self.zipapp.get_data(self._unread.pop(0)))
             except OSError:
                 continue
-            for module, (is_package, from_end) in marshal.loads(pack).items():
-                self._compiled[module] = is_package, pack[-from_end:]
-        return name in self._compiled
+            for module, from_end in marshal.loads(pack).items():
+                self._groups[module] = pack[-from_end:]
+        return name in self._groups
 
     def _path_of(self, name: str) -> str:
         stem = name.replace(".", "/")

@@ -6,6 +6,7 @@ import zipfile
 import pytest
 
 from memhook import __version__, startup
+from memhook.install import bundle
 from memhook.settings import NAMES
 from memhook.startup import PACKS, SOURCES
 from tests.support.machine import ROOT, build_zipapp, command_of, hooks_in, registered_hooks, write
@@ -25,6 +26,13 @@ def test_two_builds_give_the_same_bytes(zipapp, tmp_path):
         "platformdirs/LICENSE",
     } <= set(names)
     assert not [name for name in names if "msgspec" in name]
+
+
+def test_no_set_is_saved_as_a_constant_whose_order_could_vary():
+    code = bundle._code("sample.py", b"found = 'b' in {'a', 'b', 'c'}")
+    assert not [constant for constant in code.co_consts if isinstance(constant, frozenset)]
+    exec(code, names := {})
+    assert names["found"]
 
 
 @pytest.mark.built

@@ -30,8 +30,8 @@ _IMPORTED_FIRST = (
 # With all that they import, these make up the first packs: a healthy turn, a prompt, a trim.
 _PACK_ROOTS = (
     "hook",
-    "hook.additions hook.respond hook.claims hook.answer store.lock recall.picking",
-    "hook.tending actions.expiry recall.loaded recall.conversation recall.quoting",
+    "store.lock store.snapshot hook.additions hook.respond hook.claims hook.answer recall.picking",
+    "recall.loaded recall.conversation recall.quoting hook.tending",
 )
 _UNCHECKED_HASH = (1).to_bytes(4, "little")
 
@@ -81,7 +81,7 @@ def _own_packs() -> dict[str, bytes]:
 
 
 def _packs(sources: dict[str, bytes]) -> dict[str, bytes]:
-    """What `startup` imports from: each module's distance from the end, and then the modules."""
+    """What `startup` imports from: how far from the end each module's group is, and the groups."""
     paths = {
         path.removesuffix(".py").removesuffix("/__init__").replace("/", "."): path
         for path in sorted(sources)
@@ -89,19 +89,22 @@ def _packs(sources: dict[str, bytes]) -> dict[str, bytes]:
     imports = {name: _imports(name, sources[path], paths) for name, path in paths.items()}
     packs = {}
     for pack, roots in zip(PACKS, (*_PACK_ROOTS, None)):
-        places: dict[str, tuple[bool, int]] = {}
-        modules = b""
-        waiting = [f"memhook.{root}" for root in roots.split()] if roots else list(paths)
-        for name in waiting:
-            if path := paths.pop(name, None):
-                waiting += imports[name]
-                source = sources[path]
-                modules = (
-                    _marshalled((_code(path, source), _patterns(source), imports[name])) + modules
-                )
-                places[name] = path.endswith("/__init__.py"), len(modules)
+        places: dict[str, int] = {}
+        groups = b""
+        for root in [f"memhook.{root}" for root in roots.split()] if roots else list(paths):
+            # Modules that are marshalled together share their names, and so load sooner.
+            modules, patterns = {}, {}
+            waiting = [root]
+            for name in waiting:
+                if path := paths.pop(name, None):
+                    waiting += imports[name]
+                    is_package = path.endswith("/__init__.py")
+                    modules[name] = is_package, _code(path, sources[path]), imports[name]
+                    patterns.update(_patterns(sources[path]))
+            groups = _marshalled((modules, patterns)) + groups
+            places.update(dict.fromkeys(modules, len(groups)))
         # Version 2 does not record which objects happen to be shared, so it never varies.
-        packs[pack] = marshal.dumps(places, 2) + modules
+        packs[pack] = marshal.dumps(places, 2) + groups
     return packs
 
 
@@ -151,6 +154,9 @@ def _code(name: str, source: bytes) -> CodeType:
             node.returns = None
         elif isinstance(node, ast.arg):
             node.annotation = None
+        elif isinstance(node, ast.Set):  # before 3.11, a constant set is saved in a random order
+            unpacked = ast.Starred(ast.List(node.elts, ast.Load()), ast.Load())
+            node.elts = [ast.fix_missing_locations(ast.copy_location(unpacked, node))]
     return compile(tree, name, "exec", optimize=2)
 
 
