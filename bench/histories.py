@@ -61,7 +61,12 @@ def resetter(machine: Machine) -> Callable[[], None]:
 
     def reset() -> None:
         shutil.rmtree(machine.stores, ignore_errors=True)
-        shutil.rmtree(machine.folder)
-        shutil.copytree(pristine, machine.folder)
+        for path in list(machine.folder.iterdir()):
+            if path.is_dir():
+                shutil.rmtree(path)
+            elif not (pristine / path.name).exists():
+                path.unlink()
+        # Topic files are overwritten. Deleting hundreds would slow ext4's next creations.
+        shutil.copytree(pristine, machine.folder, dirs_exist_ok=True)
 
     return reset
