@@ -9,8 +9,7 @@ from memhook.document.size import on_disk
 from memhook.document.text import ID_DIGITS
 from memhook.invocation import command
 from memhook.naming import counted, listed
-from memhook.policy.candidate import KEEP_FLOOR
-from memhook.policy.plan import total_size
+from memhook.policy.candidate import KEEP_FLOOR, total_size
 from memhook.policy.value import LEAST_VALUE_FIRST, PINNED
 from memhook.putback.departure import TOPIC
 

@@ -174,7 +174,7 @@ class Editor:
                 rescue.discard_displaced(self.memory)
 
     def _read_topic(self, name: str) -> Topic:
-        return Topic(self.snapshot.topic_text(name, self.listing))
+        return Topic(self.snapshot.topic_data(name, self.listing))
 
     def _begin(self, records: Records) -> bool:
         """The folder is locked only now, so that a memory which is never written gets no file."""

@@ -15,7 +15,7 @@ from memhook.store import topics
 def link_warnings(records: Records) -> Iterator[str]:
     folder, page = records.memory.folder, records.page
     texts = [text for text, kind in zip(page.texts, page.kinds) if kind != POINTER]
-    linked = linked_files("\n".join(texts))
+    linked = list(linked_files("\n".join(texts)))
     for name in dict.fromkeys(linked):
         if not os.path.exists(os.path.join(folder, name)):
             yield f"MEMORY.md links {name}, which does not exist"
@@ -24,6 +24,7 @@ def link_warnings(records: Records) -> Iterator[str]:
     for copy in records.ledger.out.values():
         linked += links_of(copy.piece)
     for name in names:
-        linked += [to for to in linked_files(topics.topic_text(folder, name)) if to != name]
+        opening = topics.read_opening(folder, name).decode("utf-8", "replace")
+        linked += [to for to in linked_files(opening) if to != name]
     for name in sorted(set(names).difference(linked)):
         yield f"nothing links to {name}"

@@ -73,7 +73,7 @@ def _compare_entries(
         return
     copies = snapshot.topic_files()
     links = {name for entry in dropped + edited for name in entry.links if name in copies}
-    opened = {name: Topic(topics.opening_of(copies[name])) for name in links}
+    opened = {name: Topic(copies[name]) for name in links}
     protect = records.memory.settings.protect
     reader, history = SignReader(old, opened, protect), records.history([])
     top = {entry.start for entry in old.top()}
@@ -121,13 +121,13 @@ def _compare_topics(
         return
     new = snapshot.read_topics([name for name in listing if name not in copies])
     contents = set(new.values())
-    new_words = [words_of(Topic(topics.opening_of(data)).body) for data in contents]
+    new_words = [words_of(Topic(data).body) for data in contents]
     for name in lost:
         if copies[name] in contents:
             continue
         piece = Piece(TOPIC, split_lines(copies[name]), line=2**31)
         piece.full_id = digest(encode(name) + b"\n" + copies[name])
         piece.heading, piece.value, piece.reason = name, ORDINARY, "a topic file"
-        words = words_of(Topic(topics.opening_of(copies[name])).body)
+        words = words_of(Topic(copies[name]).body)
         was_renamed = any(is_renamed(words, other) for other in new_words)
         (edit if was_renamed else drop).departure.pieces.append(piece)

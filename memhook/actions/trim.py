@@ -67,7 +67,7 @@ class Trim:
 
 def topic_reader(memory: Memory) -> Callable[[str], Topic]:
     """For a run without an editor, and so without a snapshot to read them from."""
-    return cached(lambda name: Topic(topics.topic_text(memory.folder, name)))
+    return cached(lambda name: Topic(topics.read_opening(memory.folder, name)))
 
 
 def operation_for(plan: Plan, operation: Operation) -> Operation:

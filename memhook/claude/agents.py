@@ -27,7 +27,7 @@ def _declared_scope(project: Project, agent: str | None) -> str | None:
     for base in dict.fromkeys([*bases, project.config]):
         folder = os.path.join(base, "agents")
         for name in topics.scan(folder):
-            definition = Topic(topics.topic_text(folder, name))
+            definition = Topic(topics.read_opening(folder, name))
             if plain_name(definition.value("name")) == agent:
                 return definition.value("memory").lower() or None
     return None

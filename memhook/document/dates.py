@@ -18,11 +18,11 @@ _TOKEN = pattern(r"([A-Za-z0-9]+)([^A-Za-z0-9]*)")
 _MONTHS = {"sept": 9}
 _MONTHS.update({name: number for number, name in enumerate(words.MONTHS, 1)})
 _MONTHS.update({name[:3]: number for number, name in enumerate(words.MONTHS, 1)})
-_MONTH_NAMES = frozenset(_MONTHS)
+_MONTH_NAMES = frozenset(map(str.encode, _MONTHS))
 _DAYS_IN = (0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_./-"
 _LONGEST_NAME = 200
-_SIGNS = bytes(code for code in range(256) if not bytes([code]).isalnum())
+_SIGNS = bytes(range(256)).translate(None, b"abcdefghijklmnopqrstuvwxyz0123456789")
 _ONLY_WORDS = bytes.maketrans(_SIGNS, b" " * len(_SIGNS))
 _STAMP_REACH = 4  # words: "on 7 April 2026"
 
@@ -35,6 +35,7 @@ class Calendar:
         self.guessed: str | None = None  # a date that nothing in the file settled
         self._lines = lines
         self._orders: set[bool] | None = None
+        self._stamps: list[str] | None = None  # those that the file has at all
         self._known = {"": 0}
 
     def latest(self, line: str) -> int:
@@ -49,10 +50,13 @@ class Calendar:
         return self._known[line]
 
     def happened(self, line: str) -> int:
-        """The same, but without stamps such as "verified 2026-04-07", which date no event."""
+        """The same for a line of the file, less stamps: "verified 2026-04-07" dates no event."""
         if not self.latest(line):
             return 0
-        stamps = list(filter(line.lower().__contains__, words.STAMPS))
+        if self._stamps is None:
+            whole = "\n".join(self._lines).lower()
+            self._stamps = [stamp for stamp in words.STAMPS if stamp in whole]
+        stamps = [stamp for stamp in self._stamps if stamp in line.lower()]
         return self.latest(_without_stamps(line, stamps) if stamps else line)
 
     def _numeric(self, line: str) -> list[tuple[int, int, int]]:
@@ -121,7 +125,7 @@ def opens_with_date(line: str) -> bool:
 
 
 def _names_month(text: str) -> bool:
-    return not _MONTH_NAMES.isdisjoint(encode(text).translate(_ONLY_WORDS).decode().lower().split())
+    return not _MONTH_NAMES.isdisjoint(encode(text).lower().translate(_ONLY_WORDS).split())
 
 
 def _is_plain_prose(tokens: list[tuple[str, str]], at: int, last: int) -> bool:

@@ -40,8 +40,10 @@ class Part:
         return [*above, self.parent] if self.parent.texts else above
 
     def nearest_heading(self) -> str:
-        headings = [frame.texts[0] for frame in self.frames() if frame.is_heading]
-        return headings[-1] if headings else ""
+        for frame in reversed(self.frames()):
+            if frame.is_heading:
+                return frame.texts[0]
+        return ""
 
 
 class Frame(Part):
@@ -60,14 +62,16 @@ class Frame(Part):
 class Entry(Part):
     def __init__(self, page: Page, blocks: list[Block], parent: Frame | None) -> None:
         super().__init__(page, blocks[0].start, blocks[-1].end, parent)
-        headings = [
-            " ".join(page.texts[block.start : block.text_end])
-            for block in blocks
-            if block.kind == HEADING
-        ]
+        headings = []
+        self.first_line = ""
+        for block in blocks:
+            if block.kind == HEADING:
+                headings.append(" ".join(page.texts[block.start : block.text_end]))
+            elif not self.first_line:
+                self.first_line = page.texts[block.start]
         self.heading = headings[0] if headings else ""
         self.subheadings = headings[1:]
-        self.first_line = next((page.texts[b.start] for b in blocks if b.kind != HEADING), "")
+        self.opening = self.heading or self.first_line
         self.links = linked_files("\n".join(self.texts))
         self.full_id = self.id_with(self.texts)
         self.id = self.full_id[:ID_DIGITS]
@@ -75,10 +79,6 @@ class Entry(Part):
     def id_with(self, texts: list[str]) -> str:
         """The full id that an entry of these words has in this place."""
         return fingerprint([*(frame.key for frame in self.frames()[-1:]), *texts])
-
-    @property
-    def opening(self) -> str:
-        return self.heading or self.first_line
 
     @property
     def section_name(self) -> str:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from memhook.startup import pattern
+from memhook.document import OPENING_BYTES
+from memhook.document.text import BOM
+from memhook.startup import cached, pattern
 
 _LINK = pattern(r"\]\(<?([^()<>\n]+)|\[\[([^\s\[\]][^\[\]\n]*)\]\]")
 _INLINE_LINK = pattern(r"\]\(<?([^()<>\n]+)()")  # the same, and far quicker, where no wikilink is
@@ -18,11 +20,16 @@ _FIELDS = {
 class Topic:
     """The opening of a topic file. Its keys may stand at the top level or under `metadata:`."""
 
-    def __init__(self, text: str) -> None:
-        front_matter, closed, self.body = text.partition("\n---")
-        if not (closed and text.startswith("---")):
-            front_matter, self.body = "", text
-        self._front_matter = front_matter
+    def __init__(self, data: bytes) -> None:
+        self._opening = data[:OPENING_BYTES].removeprefix(BOM)
+        self._front_matter, self._body_start = "", 0
+        if self._opening.startswith(b"---") and (end := self._opening.find(b"\n---")) > 0:
+            self._front_matter = self._opening[:end].decode("utf-8", "replace")
+            self._body_start = end + len(b"\n---")
+
+    @property
+    def body(self) -> str:
+        return self._opening[self._body_start :].decode("utf-8", "replace")
 
     def value(self, key: str) -> str:
         """Empty if the front matter lacks the key."""
@@ -34,7 +41,8 @@ def has_link(line: str) -> bool:
     return _LINK.search(line) is not None
 
 
-def linked_files(text: str) -> list[str]:
+@cached
+def linked_files(text: str) -> tuple[str, ...]:
     """The local Markdown files that `text` links, in order."""
     names = []
     link = _LINK if "[[" in text else _INLINE_LINK
@@ -46,4 +54,4 @@ def linked_files(text: str) -> list[str]:
             name = name.replace("%20", " ")
         if name.lower().endswith(".md") and ":" not in name and name.isprintable():
             names.append(name)
-    return names
+    return tuple(names)

@@ -27,7 +27,8 @@ def line_kinds(lines: list[str]) -> list[str]:
         kind = _kind_alone(text)
         if kind == HEADING and indent_of(lines[at]) > 3:
             kind = TEXT
-        closer = _closer_for(text, kind)
+        may_open_block = "`" in text or "~" in text or "<" in text
+        closer = _closer_for(text, kind) if may_open_block else None
         end = _closing_line(lines, at, closer, unclosed) if closer else None
         if end is not None:
             if kind == TEXT and closer != "-->":

@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
 _ASCII = bytes(range(128))
+_NOT_LETTERS = _ASCII.translate(None, b"abcdefghijklmnopqrstuvwxyz")
+_ONLY_LETTERS = bytes.maketrans(_NOT_LETTERS, b" " * len(_NOT_LETTERS))
+_OPENING_LETTERS = 4
 _PLAIN: dict[str, str] = {}
 
 
@@ -36,6 +39,22 @@ def _plain(character: str) -> str:
     return "".join(words.PLAIN_LETTERS.get(p, p) for p in parts if not unicodedata.combining(p))
 
 
+class Haystack:
+    """A folded text in which many phrases are sought. How its words open rules most of them out."""
+
+    def __init__(self, folded: str) -> None:
+        self._folded = folded
+        letter_runs = folded.encode("ascii", "replace").translate(_ONLY_LETTERS).split()
+        self._openings = {run[:_OPENING_LETTERS] for run in letter_runs}
+
+    def may_hold(self, spelling: str) -> bool:
+        opening = spelling[:_OPENING_LETTERS].encode("ascii", "replace")
+        is_telling = len(opening) == _OPENING_LETTERS and opening.isalpha()
+        if is_telling and opening not in self._openings:
+            return False
+        return spelling in self._folded
+
+
 class Phrases:
     def __init__(self, phrases: Iterable[str]) -> None:
         self._spellings: dict[str, str] = {}
@@ -47,10 +66,10 @@ class Phrases:
     def __bool__(self) -> bool:
         return bool(self._spellings)
 
-    def occurring_in(self, folded: str) -> Phrases:
+    def occurring_in(self, text: Haystack) -> Phrases:
         """Those that are worth looking for in any part of a text."""
         found = Phrases(())
-        found._spellings = {s: phrase for s, phrase in self._spellings.items() if s in folded}
+        found._spellings = {s: phrase for s, phrase in self._spellings.items() if text.may_hold(s)}
         return found
 
     def find(self, folded: str) -> str | None:

@@ -100,7 +100,7 @@ def gives_away(texts: list[str], is_secret: Callable[[str], bool]) -> bool:
     return found is not None and (bool(found[1]) or any(map(is_secret, found[2].split(", "))))
 
 
-def names_of(opening: str, links: list[str]) -> list[str]:
+def names_of(opening: str, links: tuple[str, ...]) -> list[str]:
     """What a pointer calls an entry. Only letters, digits and joiners, so never markup."""
     if links:
         names = [" ".join(_PLAIN.findall(link[: -len(".md")]))[:LONGEST_NAME] for link in links]

@@ -63,8 +63,8 @@ def utf16_length(text: str) -> int:
 
 def spelled(date: int) -> str:
     """A date, which is kept as the number YYYYMMDD."""
-    month = f"{date // 10_000}-{date // 100 % 100:02}"
-    return f"{month}-{date % 100:02}" if date % 100 else month
+    digits = str(date)
+    return f"{digits[:4]}-{digits[4:6]}-{digits[6:]}".removesuffix("-00")
 
 
 def printable(text: str) -> str:

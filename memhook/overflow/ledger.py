@@ -108,5 +108,5 @@ class Ledger:
         return moved
 
 
-def links_of(piece: Piece) -> list[str]:
-    return [piece.heading] if piece.role == TOPIC else linked_files("\n".join(piece.texts))
+def links_of(piece: Piece) -> tuple[str, ...]:
+    return (piece.heading,) if piece.role == TOPIC else linked_files("\n".join(piece.texts))

@@ -68,3 +68,8 @@ class Candidate:
         standing = STANDINGS.index(self.standing)
         date = self.date or _UNDATED
         return self.tier, standing, bool(self.held_by), is_rule, self.use.amount, date, place
+
+
+def total_size(candidates: list[Candidate]) -> Size:
+    sizes = [candidate.size for candidate in candidates]
+    return Size(sum([size.length for size in sizes]), sum([size.lines for size in sizes]))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from memhook.document.size import Size
 from memhook.document.text import spelled
-from memhook.policy.candidate import Candidate
+from memhook.policy.candidate import Candidate, total_size
 from memhook.policy.value import JOURNAL
 
 RECENT_DAYS = 14
@@ -33,8 +33,10 @@ def _mark_in_use(candidates: list[Candidate]) -> None:
 
 def _mark_recent(candidates: list[Candidate], room: Size, today: int) -> None:
     first_day = _day_number(today) - RECENT_DAYS
-    recent = [c for c in candidates if c.date % 100 and _day_number(c.date) >= first_day]
-    for candidate in sorted(recent, key=lambda candidate: (-candidate.date, candidate.age)):
+    dated = [candidate for candidate in candidates if candidate.date % 100]
+    for candidate in sorted(dated, key=lambda candidate: (-candidate.date, candidate.age)):
+        if _day_number(candidate.date) < first_day:
+            return
         if candidate.may_be_current and not candidate.size.exceeds(room):
             room -= candidate.size
             candidate.make_current(f"recent: {spelled(candidate.date)}")
@@ -43,10 +45,10 @@ def _mark_recent(candidates: list[Candidate], room: Size, today: int) -> None:
 def _mark_top(candidates: list[Candidate], room: Size) -> None:
     """The small undated sections that a file opens with say what the project is."""
     for section in _sections(candidates):
-        size = sum((candidate.size for candidate in section), Size(0, 0))
         may_be_current = [candidate for candidate in section if candidate.may_be_current]
         if not may_be_current:
             continue
+        size = total_size(section)
         if size.exceeds(SMALL_SECTION) or size.exceeds(room):
             return
         if all(candidate.value == JOURNAL for candidate in may_be_current):

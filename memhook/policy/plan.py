@@ -6,7 +6,7 @@ from memhook.document.cliff import cut_line_of
 from memhook.document.entries import Document
 from memhook.document.links import Topic
 from memhook.document.size import Size
-from memhook.policy.candidate import CURRENT, FIXED, FREE, KEEP_FLOOR, Candidate
+from memhook.policy.candidate import CURRENT, FIXED, FREE, KEEP_FLOOR, Candidate, total_size
 from memhook.policy.history import History
 from memhook.policy.ranking import rank, released
 from memhook.policy.remainder import Remainder
@@ -80,10 +80,6 @@ def plan_to_move(plan: Plan, full_ids: list[str]) -> Plan:
     moved = Plan(plan.document, plan.ranking, plan.before, remainder)
     moved.state = TRIM
     return moved
-
-
-def total_size(candidates: list[Candidate]) -> Size:
-    return sum((candidate.size for candidate in candidates), Size(0, 0))
 
 
 def _within_budget(

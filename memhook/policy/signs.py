@@ -6,7 +6,7 @@ from memhook.document import words
 from memhook.document.entries import Document, Entry, Frame
 from memhook.document.links import Topic, linked_files
 from memhook.document.markdown import without_marker
-from memhook.document.phrases import Phrases, fold
+from memhook.document.phrases import Haystack, Phrases, fold
 from memhook.document.text import LEAD_CHARACTERS
 from memhook.policy.states import STATE_WORDS, State, state_of
 from memhook.policy.value import Signs
@@ -26,16 +26,15 @@ class SignReader:
         self._calendar = document.calendar
         self._topics = topics
         # Most words stand nowhere in a given file, and one pass spares every entry the search.
-        text = "\n".join(document.page.texts)
-        whole = fold(text)
-        is_ascii = whole.isascii()
+        folded = fold("\n".join(document.page.texts))
+        whole, is_ascii = Haystack(folded), folded.isascii()
 
         def occurring(phrases: tuple[str, ...] | list[str]) -> Phrases:
             # Folding costs time, and cannot turn these scripts into ASCII.
             possible = [phrase for phrase in phrases if not is_ascii or phrase < "\u0400"]
             return Phrases(possible).occurring_in(whole)
 
-        self._pins = [pin for pin in words.PINS if fold(pin) in whole]
+        self._pins = [pin for pin in words.PINS if fold(pin) in folded]
         if protect is None:
             self._protect = occurring([p for p in words.PROTECT if p != words.PROTECTS_NO_EVENT])
             self._guard = occurring([words.PROTECTS_NO_EVENT])
@@ -44,8 +43,9 @@ class SignReader:
             self._protect = Phrases(protect).occurring_in(whole)
             self._guard = self._lessons = Phrases(())
         self._rules = occurring(words.RULES)
-        self._states = [word for word in STATE_WORDS if word in whole]
-        self._has_superseded = words.SUPERSEDED in whole
+        self._has_marks = any((self._protect, self._guard, self._lessons, self._rules))
+        self._states = [word for word in STATE_WORDS if whole.may_hold(word)]
+        self._has_superseded = words.SUPERSEDED in folded
         self._occurring = occurring
         self._heading_words: dict[tuple[str, ...], Phrases] = {}
         self._frames: dict[Frame | None, Signs] = {None: Signs()}
@@ -94,7 +94,7 @@ class SignReader:
         for pin in self._pins:
             if pin in text.lower():
                 signs.pin = f"holds {pin}"
-        if self._protect or self._guard or self._lessons or self._rules:
+        if self._has_marks:
             lead = f"{heading} {_lead_of(first_line)}"
             signs.protected, signs.guard, signs.valued = self._marks(lead)
             if len(text) >= len(lead):
@@ -167,7 +167,7 @@ class SignReader:
             return _SUPERSEDED
         return None
 
-    def _valued_link(self, names: list[str], signs: Signs) -> str | None:
+    def _valued_link(self, names: tuple[str, ...], signs: Signs) -> str | None:
         for name in names:
             *folders, file = name.lower().removesuffix(".md").split("/")
             parts = file.replace("-", "_").split("_")

@@ -48,7 +48,10 @@ class Piece:
         return [frame for frame in self.under[::-1] if frame.level]
 
     def nearest_heading(self) -> str:
-        return next((frame.texts[0] for frame in self.headings()), "")
+        for frame in reversed(self.under):
+            if frame.level:
+                return frame.texts[0]
+        return ""
 
     @property
     def level(self) -> int:

@@ -19,9 +19,9 @@ def index_of(notes: list[Note], read_topic: Callable[[str], Topic], body_charact
     entries = []
     for note in notes:
         # The first line counts twice. A topic file's description counts as the entry does.
-        text = note.text[:ENTRY_CHARACTERS]
+        text = note.text[:ENTRY_CHARACTERS].strip()
         topics = [] if note.file else list(map(read_topic, linked_files(text)[:MOST_TOPICS]))
-        about = [text.lstrip().partition("\n")[0], note.heading, text]
+        about = [text.partition("\n")[0], note.heading, text]
         about += [topic.value("description") for topic in topics]
         bodies = [topic.body[:body_characters] for topic in topics]
         entries.append((plain_words(" ".join(about)), plain_words(" ".join(bodies))))

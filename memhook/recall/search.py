@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from memhook.actions.finding import LOADED, Found, Holdings
 from memhook.actions.trim import topic_reader
+from memhook.document import OPENING_BYTES
 from memhook.document.phrases import fold
 from memhook.putback.departure import TOP, TOPIC
 from memhook.recall.indexing import index_of
 from memhook.recall.notes import Note
 from memhook.recall.terms import distinct_terms
-from memhook.store.topics import OPENING_BYTES
 
 SHORTEST_ID = 4  # anything shorter is more likely a word
 _BY_ID = float("inf")

@@ -106,7 +106,7 @@ def _unlinked(
     forgotten = {name for forget in records.forgets() for name in forget.names}
     notes = []
     for name in sorted(set(listing) - linked):
-        if not forgotten.isdisjoint(map(mark_of, pointer.names_of("", [name]))):
+        if not forgotten.isdisjoint(map(mark_of, pointer.names_of("", (name,)))):
             continue
         topic = read_topic(name)
         about = topic.value("description") or topic.body.strip().lstrip("# ").partition("\n")[0]

@@ -18,7 +18,8 @@ _HUMP = pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 def plain_words(text: str) -> str:
     """In lower case, without signs or accents. A camelCase word is followed by its parts."""
-    spaced = f" {text}".encode("utf-8", "replace").translate(_TO_WORDS)
+    # Claude Code puts a dash in each line of an index, which must not take the slow way below.
+    spaced = f" {text}".replace("—", " ").encode("utf-8", "replace").translate(_TO_WORDS)
     pieces: list[bytes] = []
     done = 0
     for unusual in _UNUSUAL.finditer(spaced.translate(_TO_SHAPE).decode()):

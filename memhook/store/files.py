@@ -25,6 +25,8 @@ def open_regular(path: str, flags: int, mode: int = 0o600, follow: bool = False)
         if not (follow or _NO_FOLLOW) and os.path.islink(path):  # Windows has no such flag
             raise OSError
         descriptor = os.open(path, flags | _ALWAYS | (0 if follow else _NO_FOLLOW), mode)
+    except FileNotFoundError:
+        raise
     except OSError:
         if not follow and os.path.islink(path):
             raise Refusal(f"{path} is a link, which memhook does not follow here") from None

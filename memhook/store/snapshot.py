@@ -31,16 +31,18 @@ class Snapshot:
             self._topics = self._memory.private.load(private.TOPICS) or {}
         return self._topics
 
-    def topic_text(self, name: str, listing: topics.Listing) -> str:
+    def topic_data(self, name: str, listing: topics.Listing) -> bytes:
         """One read of the copies is quicker than opening hundreds of files."""
         if name in listing and self._listing.get(name) == listing[name]:
             copy = self.topic_files().get(name)
             if copy is not None:
-                return topics.opening_of(copy)
-        return topics.topic_text(self._memory.folder, name)
+                return copy
+        return topics.read_opening(self._memory.folder, name)
 
     def lost_topics(self, listing: topics.Listing) -> list[str]:
         """Those that are gone or were emptied."""
+        if listing == self._listing:
+            return []
         lost = []
         for name, (size, _) in self._listing.items():
             if name in listing:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
+from memhook.document import OPENING_BYTES
 from memhook.errors import Refusal
 from memhook.store import files
 
-OPENING_BYTES = 4096  # as much of a file as the plan and recall look at
 MOST_FILES = 5_000
 MOST_FOLDERS = 100
 
@@ -36,18 +36,14 @@ def scan(folder: str) -> Listing:
     return found
 
 
-def topic_text(folder: str, name: str) -> str:
+def read_opening(folder: str, name: str) -> bytes:
     """The opening of a file that an entry links, or nothing if it is no topic file."""
     if not is_within(folder, name):
-        return ""
+        return b""
     try:
-        return opening_of(files.read_part(f"{folder}{os.sep}{name}", 0, OPENING_BYTES))
+        return files.read_part(f"{folder}{os.sep}{name}", 0, OPENING_BYTES)
     except (OSError, Refusal):
-        return ""
-
-
-def opening_of(data: bytes) -> str:
-    return data[:OPENING_BYTES].decode("utf-8", "replace").removeprefix("\ufeff")
+        return b""
 
 
 def is_within(folder: str, name: str) -> bool:

@@ -70,5 +70,5 @@ def test_a_date_comes_from_the_lead_then_a_heading_then_the_topic_file():
     ],
 )
 def test_a_stamp_dates_no_event(line, happened):
-    calendar = Calendar(TODAY, [])
+    calendar = Calendar(TODAY, [line])
     assert (calendar.happened(line), bool(calendar.latest(line))) == (happened, True)

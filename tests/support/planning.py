@@ -16,7 +16,7 @@ def plan_for(text, topics=None, force=False, today=TODAY, days=(), **values):
     settings.apply(values, "a test")
     assert not settings.problems
     document = Document(Page(text.encode() if isinstance(text, str) else text), today)
-    topics = {name: Topic(content) for name, content in (topics or {}).items()}
+    topics = {name: Topic(content.encode()) for name, content in (topics or {}).items()}
     return make_plan(document, topics, History(Catalogue()), list(days), settings, force=force)
 
 
